@@ -1,0 +1,105 @@
+// The changing directed graph.
+//
+// Each user has one block of neighbours, in three ascending runs:
+//
+//     | only linked to | mutual | only linked from |
+//     |<-------- out -------->|
+//                      |<---------- in ----------->|
+//
+// So out-, in- and undirected neighbourhoods are all contiguous, a link is found by bisection, and
+// the order of neighbours depends on the links alone and not on how they came about.
+
+#ifndef LINKLOOP_CORE_GRAPH_GRAPH_H_
+#define LINKLOOP_CORE_GRAPH_GRAPH_H_
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/graph/batch.h"
+
+namespace linkloop {
+
+class Change;
+struct LinkEnd;
+
+using Users = std::span<const UserId>;
+
+// How a user stands to another: a set of these bits.
+using Relation = uint8_t;
+inline constexpr Relation kLinksTo = 1;
+inline constexpr Relation kLinkedFrom = 2;
+inline constexpr Relation kMutual = kLinksTo | kLinkedFrom;
+
+struct Degrees {
+  uint32_t out = 0;
+  uint32_t in = 0;
+  uint32_t mutual = 0;
+};
+
+class Graph {
+ public:
+  static constexpr std::array<Relation, 3> kRuns = {kLinksTo, kMutual, kLinkedFrom};
+
+  uint32_t users() const { return static_cast<uint32_t>(blocks_.size()); }
+  uint32_t links() const { return links_; }
+  uint64_t hash(UserId user) const { return hashes_[user]; }
+
+  Users out(UserId user) const { return Runs(user, 0, 2); }
+  Users in(UserId user) const { return Runs(user, 1, 3); }
+  Users neighbours(UserId user) const { return Runs(user, 0, 3); }
+  Users mutual(UserId user) const { return Runs(user, 1, 2); }
+
+  // The neighbours whose relation is kRuns[index].
+  Users run(UserId user, size_t index) const { return Runs(user, index, index + 1); }
+
+  Degrees degrees(UserId user) const {
+    const auto& ends = blocks_[user].ends;
+    return {.out = ends[1], .in = ends[2] - ends[0], .mutual = ends[1] - ends[0]};
+  }
+
+  Relation relation(UserId user, UserId other) const;
+
+  // Appends users without links.
+  void AddUsers(std::span<const uint64_t> hashes);
+
+  // Adds and removes the links. A touched block is shifted once, however many of its links change.
+  void Apply(const Change& change);
+
+ private:
+  struct Block {
+    uint32_t offset = 0;  // Into `pool_`. The capacity is the size rounded up to a power of two.
+    std::array<uint32_t, 3> ends{};
+  };
+
+  // An insertion before, or the erasure of, the entry at `position` of a block.
+  struct Edit {
+    uint32_t position;
+    UserId other;
+    bool insert;
+  };
+
+  Users Runs(UserId user, size_t first, size_t last) const {
+    const Block& block = blocks_[user];
+    const uint32_t begin = first == 0 ? 0 : block.ends[first - 1];
+    return {pool_.data() + block.offset + begin, block.ends[last - 1] - begin};
+  }
+
+  void PlanEdits(UserId user, std::span<const LinkEnd> ends);
+  void MakeEdits(Block& block);
+  void Reallocate(Block& block, uint32_t old_size, uint32_t kept);
+
+  std::vector<Block> blocks_;
+  std::vector<uint64_t> hashes_;
+  std::vector<UserId> pool_;
+  std::array<std::vector<uint32_t>, 32> free_blocks_;  // Offsets, by log2 of the capacity.
+  uint32_t links_ = 0;
+
+  std::array<std::vector<Edit>, 3> edits_;  // For each run of the block in hand.
+  std::vector<UserId> tail_;
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_CORE_GRAPH_GRAPH_H_

@@ -1,0 +1,101 @@
+#include "core/metrics/communities.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/metrics/community/level.h"
+#include "core/metrics/community/optimise.h"
+
+namespace linkloop {
+namespace {
+
+// A user is looked at again after one reason for each so many neighbours. That spreads the cost of
+// a hub over the changes that touch it.
+const uint32_t kNeighboursPerReason = getenv("NPR") ? atoi(getenv("NPR")) : 16;
+constexpr uint32_t kQueued = ~uint32_t{0};
+
+Volume VolumeOf(Degrees degrees) { return {degrees.out, degrees.in}; }
+
+}  // namespace
+
+void Communities::Update(const Graph& graph, const Change& change) {
+  while (labels().size() < graph.users()) partition_.AddNode();
+  unrest_.resize(graph.users());
+  moved_.clear();
+  if (change.batch().reoptimise) {
+    Reoptimise(graph);
+  } else {
+    FollowLinks(graph, change);
+    MoveUnsettled(graph);
+  }
+  ++step_;
+}
+
+// A new link to another community is a reason to move, and so is any lost link.
+void Communities::FollowLinks(const Graph& graph, const Change& change) {
+  for (const Touch& touch : change.touched()) {
+    partition_.Resize(touch.user, VolumeOf(touch.before), VolumeOf(graph.degrees(touch.user)));
+    for (const LinkEnd end : change.ends(touch)) {
+      const bool inside = partition_[end.other()] == partition_[touch.user];
+      if (inside && end.direction() == kLinksTo) inside_ += end.added() ? 1 : -1;
+      if (!inside || !end.added()) Unsettle(graph, touch.user);
+    }
+  }
+}
+
+void Communities::Unsettle(const Graph& graph, UserId user) {
+  uint32_t& unrest = unrest_[user];
+  if (unrest == kQueued ||
+      size_t{++unrest} * kNeighboursPerReason < graph.neighbours(user).size()) {
+    return;
+  }
+  unrest = kQueued;
+  unsettled_.push_back(user);
+}
+
+void Communities::MoveUnsettled(const Graph& graph) {
+  tally_.Reserve(graph.users());
+  while (!unsettled_.empty()) {
+    // Newcomers go first: they join their contacts, who then seldom have cause to move.
+    std::vector<UserId> queue = std::exchange(unsettled_, {});
+    std::ranges::reverse(queue);
+    for (const UserId user : queue) {
+      unrest_[user] = 0;
+      tally_.Count([&](auto add) {
+        ForEachNeighbour(graph, user,
+                         [&](UserId other, uint32_t links) { add(partition_[other], links); });
+      });
+      const Label from = partition_[user];
+      if (!partition_.Improve(user, VolumeOf(graph.degrees(user)), tally_, graph.links())) continue;
+      inside_ += tally_.links(partition_[user]) - tally_.links(from);
+      moved_.push_back(user);
+      for (const UserId other : graph.neighbours(user)) {
+        if (partition_[other] != partition_[user]) Unsettle(graph, other);
+      }
+    }
+  }
+  std::ranges::sort(moved_);
+  moved_.erase(std::unique(moved_.begin(), moved_.end()), moved_.end());
+}
+
+void Communities::Reoptimise(const Graph& graph) {
+  Optimum optimum = Optimise(graph, labels(), chance_.For(Purpose::kCommunities, step_));
+  std::vector<Volume> volumes(graph.users());
+  for (UserId user = 0; user < graph.users(); ++user) {
+    volumes[user] = VolumeOf(graph.degrees(user));
+    if (optimum.labels[user] != partition_[user]) moved_.push_back(user);
+  }
+  partition_ = Partition(std::move(optimum.labels), volumes);
+  inside_ = graph.links() - optimum.cut;
+  std::ranges::fill(unrest_, 0);
+}
+
+void Communities::Measure(const Graph& graph, Readings& readings) const {
+  readings["communities"] = static_cast<double>(partition_.count());
+  const int64_t links = graph.links();
+  if (links == 0) return;
+  readings["modularity"] = static_cast<double>(inside_ * links - partition_.expected()) /
+                           static_cast<double>(links * links);
+}
+
+}  // namespace linkloop

@@ -1,0 +1,51 @@
+// Communities and their directed modularity, which is exact for the partition that is kept.
+//
+// Between re-optimisations only users near changed links move. That alone drifts far below a fresh
+// search, since communities can neither split nor merge, so a batch can ask for a search of the
+// whole graph. The caller decides when, because all arms must do it on the same steps for the
+// tracker's error to cancel between them.
+
+#ifndef LINKLOOP_CORE_METRICS_COMMUNITIES_H_
+#define LINKLOOP_CORE_METRICS_COMMUNITIES_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "core/draws.h"
+#include "core/metrics/community/partition.h"
+#include "core/metrics/tracker.h"
+
+namespace linkloop {
+
+class Communities final : public Tracker {
+ public:
+  explicit Communities(Chance chance) : chance_(chance) {}
+
+  void Update(const Graph& graph, const Change& change) override;
+  void Measure(const Graph& graph, Readings& readings) const override;
+
+  // By user. A newcomer starts with their own number for a label.
+  const std::vector<Label>& labels() const { return partition_.labels(); }
+
+  // The users whose label the last update may have changed, ascending.
+  const std::vector<UserId>& moved() const { return moved_; }
+
+ private:
+  void FollowLinks(const Graph& graph, const Change& change);
+  void Unsettle(const Graph& graph, UserId user);
+  void MoveUnsettled(const Graph& graph);
+  void Reoptimise(const Graph& graph);
+
+  Chance chance_;
+  uint64_t step_ = 0;
+  Partition partition_;
+  int64_t inside_ = 0;            // Links within communities.
+  std::vector<uint32_t> unrest_;  // By user: the reasons to move since they were last looked at.
+  std::vector<UserId> unsettled_;
+  std::vector<UserId> moved_;
+  Tally tally_;
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_CORE_METRICS_COMMUNITIES_H_

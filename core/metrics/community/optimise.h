@@ -1,0 +1,28 @@
+// A search of the whole graph for a partition of high directed modularity.
+//
+// It starts from the present partition, and works as the Leiden method does (Traag, Waltman and van
+// Eck, 2019): move nodes, break each community into well-knit parts, and repeat with the parts as
+// nodes, so that parts can change sides and a community that has outgrown itself can split.
+
+#ifndef LINKLOOP_CORE_METRICS_COMMUNITY_OPTIMISE_H_
+#define LINKLOOP_CORE_METRICS_COMMUNITY_OPTIMISE_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "core/draws.h"
+#include "core/graph/graph.h"
+#include "core/metrics/community/partition.h"
+
+namespace linkloop {
+
+struct Optimum {
+  std::vector<Label> labels;  // By user. A community keeps the label that most of it had before.
+  int64_t cut = 0;            // The links between communities.
+};
+
+Optimum Optimise(const Graph& graph, const std::vector<Label>& present, Draws draws);
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_CORE_METRICS_COMMUNITY_OPTIMISE_H_

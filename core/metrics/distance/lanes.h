@@ -1,0 +1,94 @@
+// Distances are computed from 256 sources at once, each in a lane of its own.
+
+#ifndef LINKLOOP_CORE_METRICS_DISTANCE_LANES_H_
+#define LINKLOOP_CORE_METRICS_DISTANCE_LANES_H_
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "core/graph/batch.h"
+
+namespace linkloop {
+
+inline constexpr size_t kLanes = 256;
+
+// One bit a lane.
+struct LaneSet {
+  std::array<uint64_t, kLanes / 64> words{};
+
+  static LaneSet Of(size_t lane) {
+    LaneSet set;
+    set.words[lane / 64] = uint64_t{1} << lane % 64;
+    return set;
+  }
+
+  bool any() const { return (words[0] | words[1] | words[2] | words[3]) != 0; }
+
+  // Requires any().
+  size_t first() const {
+    size_t word = 0;
+    while (words[word] == 0) ++word;
+    return 64 * word + std::countr_zero(words[word]);
+  }
+
+  void Add(const LaneSet& other) {
+    for (size_t i = 0; i < words.size(); ++i) words[i] |= other.words[i];
+  }
+
+  void Remove(const LaneSet& other) {
+    for (size_t i = 0; i < words.size(); ++i) words[i] &= ~other.words[i];
+  }
+
+  template <typename Visit>
+  void ForEach(Visit visit) const {
+    for (size_t i = 0; i < words.size(); ++i) {
+      for (uint64_t bits = words[i]; bits != 0; bits &= bits - 1) {
+        visit(64 * i + std::countr_zero(bits));
+      }
+    }
+  }
+};
+
+// Some lanes' searches reaching a user.
+struct Visit {
+  LaneSet lanes;
+  UserId user = 0;
+};
+using Frontier = std::vector<Visit>;
+
+// One user's distance from the source of each lane.
+struct alignas(64) HopRow {
+  static constexpr uint8_t kUnreached = 255;
+
+  constexpr HopRow() { hops.fill(kUnreached); }
+
+  std::array<uint8_t, kLanes> hops{};
+};
+
+using LaneCounts = std::array<uint32_t, kLanes>;
+
+// What the sources of the lanes reach, themselves left out.
+struct Reach {
+  std::array<double, kLanes> reciprocal{};  // For each lane, the sum of 1 / distance.
+  uint64_t pairs = 0;
+  double hops = 0;
+  uint32_t depth = 0;
+
+  // Takes the number of users at `distance` in each lane. Distances come in ascending order.
+  void Add(uint32_t distance, const LaneCounts& counts) {
+    uint64_t total = 0;
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      reciprocal[lane] += static_cast<int32_t>(counts[lane]) * (1.0 / distance);
+      total += counts[lane];
+    }
+    pairs += total;
+    hops += static_cast<double>(total * distance);
+    if (total > 0) depth = distance;
+  }
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_CORE_METRICS_DISTANCE_LANES_H_

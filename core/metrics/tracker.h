@@ -1,0 +1,30 @@
+#ifndef LINKLOOP_CORE_METRICS_TRACKER_H_
+#define LINKLOOP_CORE_METRICS_TRACKER_H_
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/string_view.h"
+#include "core/graph/change.h"
+#include "core/graph/graph.h"
+
+namespace linkloop {
+
+// Values by the name of their trace column. A value that is undefined is left out.
+using Readings = absl::flat_hash_map<absl::string_view, double>;
+
+// Keeps some measures of a graph up to date from its changes. Trackers run beside one another.
+class Tracker {
+ public:
+  virtual ~Tracker() = default;
+
+  // Sees the graph with the links that it is about to lose. Called only if there are any.
+  virtual void BeforeRemovals(const Graph& /*graph*/, const Change& /*change*/) {}
+
+  // Sees the graph after the change.
+  virtual void Update(const Graph& graph, const Change& change) = 0;
+
+  virtual void Measure(const Graph& graph, Readings& readings) const = 0;
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_CORE_METRICS_TRACKER_H_

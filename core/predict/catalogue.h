@@ -1,0 +1,40 @@
+// The predictors by name.
+
+#ifndef LINKLOOP_CORE_PREDICT_CATALOGUE_H_
+#define LINKLOOP_CORE_PREDICT_CATALOGUE_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "core/predict/predictor.h"
+
+namespace linkloop {
+
+PredictorKind RandomKind();
+PredictorKind PopularityKind();
+PredictorKind CommonNeighborsKind();
+PredictorKind JaccardKind();
+PredictorKind AdamicAdarKind();
+
+const std::vector<PredictorKind>& PredictorKinds();
+
+// A predictor with all its options settled.
+struct PredictorSpec {
+  // Reads `name:option=value:option=value`.
+  static absl::StatusOr<PredictorSpec> Parse(absl::string_view text);
+
+  // The same form, with the defaults written out.
+  std::string ToString() const;
+
+  std::unique_ptr<Predictor> Make() const { return kind->make(settings); }
+
+  const PredictorKind* kind = nullptr;
+  Settings settings;
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_CORE_PREDICT_CATALOGUE_H_

@@ -1,0 +1,15 @@
+# Generated code lives apart, as system headers, out of reach of warnings and linters.
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+set(names journal notes scenario trace)
+list(TRANSFORM names REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/\\0.proto" OUTPUT_VARIABLE protos)
+list(TRANSFORM names REPLACE ".+" "${generated}/proto/\\0.pb.cc" OUTPUT_VARIABLE sources)
+list(TRANSFORM names REPLACE ".+" "${generated}/proto/\\0.pb.h" OUTPUT_VARIABLE headers)
+add_custom_command(
+  OUTPUT ${sources} ${headers}
+  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --cpp_out ${generated} ${protos}
+  DEPENDS ${protos})
+
+add_library(linkloop_proto STATIC ${sources})
+target_include_directories(linkloop_proto SYSTEM PUBLIC ${generated})
+target_link_libraries(linkloop_proto PUBLIC protobuf::libprotobuf)

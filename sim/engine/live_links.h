@@ -1,0 +1,57 @@
+#ifndef LINKLOOP_SIM_ENGINE_LIVE_LINKS_H_
+#define LINKLOOP_SIM_ENGINE_LIVE_LINKS_H_
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "core/graph/batch.h"
+#include "sim/time.h"
+
+namespace linkloop {
+
+struct TimedLink {
+  Link link;
+  Time time = 0;
+};
+
+// A set of links, each of which lapses a lifetime after it was last touched, if there is a
+// lifetime.
+class LiveLinks {
+ public:
+  explicit LiveLinks(std::optional<Duration> lifetime) : lifetime_(lifetime) {}
+
+  size_t size() const { return last_touch_.size(); }
+  void Prefetch(Link link) const { last_touch_.prefetch(link); }
+
+  // Times must not go back. True if the link is new.
+  bool Touch(Link link, Time time) {
+    if (lifetime_) touches_.push_back({link, time});
+    return last_touch_.insert_or_assign(link, time).second;
+  }
+
+  // True if the link was there.
+  bool Erase(Link link) { return last_touch_.erase(link) > 0; }
+
+  // Removes and returns the links with last touch + lifetime < now.
+  std::vector<Link> Lapse(Time now) {
+    std::vector<Link> lapsed;
+    for (; !touches_.empty() && touches_.front().time + *lifetime_ < now; touches_.pop_front()) {
+      const auto entry = last_touch_.find(touches_.front().link);
+      if (entry == last_touch_.end() || entry->second != touches_.front().time) continue;
+      lapsed.push_back(entry->first);
+      last_touch_.erase(entry);
+    }
+    return lapsed;
+  }
+
+ private:
+  std::optional<Duration> lifetime_;
+  absl::flat_hash_map<Link, Time> last_touch_;
+  std::deque<TimedLink> touches_;
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_SIM_ENGINE_LIVE_LINKS_H_

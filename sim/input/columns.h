@@ -1,0 +1,38 @@
+// Which column of an edge list holds which field.
+
+#ifndef LINKLOOP_SIM_INPUT_COLUMNS_H_
+#define LINKLOOP_SIM_INPUT_COLUMNS_H_
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace linkloop {
+
+enum Field { kSource, kTarget, kTime, kType };
+
+struct Columns {
+  // Such as "source = column 1, target = column 2, time = column 3".
+  std::string Describe() const;
+
+  std::array<std::optional<size_t>, 4> of;  // By Field, from 0. Only the type can be missing.
+  std::vector<std::string> header;          // Empty if the table has none.
+  size_t rows_before = 0;                   // Comments, titles and the header.
+};
+
+// Settles the columns from `wanted`, as --columns has it, and the first rows of the table. Where
+// these leave room for doubt it gives an error, not a guess.
+absl::StatusOr<Columns> FindColumns(absl::string_view wanted,
+                                    const std::vector<std::vector<std::string>>& rows);
+
+// The usual name of an event type, such as "retweet" for "RT", or nothing if it is none of
+// Twitter's.
+std::optional<absl::string_view> TwitterType(absl::string_view cell);
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_SIM_INPUT_COLUMNS_H_

@@ -1,0 +1,59 @@
+// A log of events in its one canonical form, whatever file it came from and in whatever order.
+
+#ifndef LINKLOOP_SIM_INPUT_EVENT_LOG_H_
+#define LINKLOOP_SIM_INPUT_EVENT_LOG_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "core/graph/batch.h"
+#include "proto/trace.pb.h"
+#include "sim/time.h"
+
+namespace linkloop {
+
+// The ids of users, by number.
+class UserIds {
+ public:
+  uint32_t size() const { return static_cast<uint32_t>(ends_.size() - 1); }
+
+  absl::string_view operator[](UserId user) const {
+    return {text_.data() + ends_[user], ends_[user + 1] - ends_[user]};
+  }
+
+  void Append(absl::string_view id) {
+    text_.append(id.data(), id.size());
+    ends_.push_back(text_.size());
+  }
+
+  void Clear() {
+    text_.clear();
+    ends_.resize(1);
+  }
+
+ private:
+  std::string text_;
+  std::vector<size_t> ends_ = {0};
+};
+
+struct Event {
+  Time time;
+  Link link;
+  uint32_t type;  // An index into the log's types.
+};
+
+// Events are sorted by time, then by the text of source, target and type, and none joins a user to
+// themselves. Users are numbered in order of appearance, so those who exist are always a prefix.
+struct EventLog {
+  std::vector<Event> events;
+  UserIds ids;
+  std::vector<uint64_t> hashes;    // Of the ids.
+  std::vector<std::string> types;  // The empty one stands for none.
+  proto::InputSummary summary;
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_SIM_INPUT_EVENT_LOG_H_

@@ -1,0 +1,52 @@
+#ifndef LINKLOOP_SIM_OUTPUT_CSV_WRITER_H_
+#define LINKLOOP_SIM_OUTPUT_CSV_WRITER_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "sim/output/output_file.h"
+#include "sim/time.h"
+
+namespace linkloop {
+
+// Writes a table cell by cell.
+class CsvWriter {
+ public:
+  static absl::StatusOr<CsvWriter> Create(const std::filesystem::path& path,
+                                          absl::string_view header);
+
+  // Text that a spreadsheet would run as a formula gets an apostrophe in front.
+  CsvWriter& Text(absl::string_view text);
+
+  CsvWriter& Count(uint64_t count);
+
+  // With all its digits, and never in the form of an integer, so that a column reads back as one
+  // type whatever its values. Empty if undefined.
+  CsvWriter& Real(std::optional<double> value);
+
+  // ISO 8601, UTC.
+  CsvWriter& Instant(Time time);
+
+  void EndRow();
+
+  const absl::Status& status() const { return file_.status(); }
+  absl::Status Close() { return file_.Close(); }
+
+ private:
+  explicit CsvWriter(OutputFile file) : file_(std::move(file)) {}
+  CsvWriter& Cell(absl::string_view cell);
+
+  OutputFile file_;
+  std::string row_;
+  std::optional<Time> last_time_;  // Times repeat, and are slow to format.
+  std::string last_time_text_;
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_SIM_OUTPUT_CSV_WRITER_H_

@@ -1,0 +1,204 @@
+// The `linkloop` program: its commands and their flags.
+
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <iostream>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "core/spelling.h"
+#include "core/status.h"
+#include "proto/notes.pb.h"
+#include "sim/output/export.h"
+#include "tools/cli/commands.h"
+
+namespace linkloop {
+namespace {
+
+void AddFlags(CLI::App& command, const google::protobuf::Descriptor& message,
+              ScenarioFlags& flags) {
+  for (const Option* option : OptionsOf(message)) {
+    const std::string& help = option->options().GetExtension(proto::help);
+    const auto keep = [option, &flags](const std::string& text) {
+      flags.options.emplace_back(option, text);
+    };
+    if (option->cpp_type() == Option::CPPTYPE_BOOL) {
+      command.add_flag_function(
+          FlagOf(*option), [keep](int64_t count) { keep(count > 0 ? "true" : "false"); }, help);
+      continue;
+    }
+    const std::string& form = option->options().GetExtension(proto::form);
+    command.add_option_function<std::string>(FlagOf(*option), keep, help)
+        ->type_name(form.empty() ? "N" : form)
+        ->default_str(DefaultOf(*option));
+  }
+}
+
+// Decimal only, whatever the leading zeros, and never negative.
+template <typename Number>
+CLI::Option* AddNumber(CLI::App& command, const std::string& flag, Number& number,
+                       const std::string& help) {
+  const auto read = [flag, &number](const std::string& text) {
+    if (absl::SimpleAtoi(text, &number) && !absl::StrContains(text, '-')) return;
+    throw CLI::ValidationError(absl::StrCat(flag, " is ", Quoted(text), "; it must be a whole ",
+                                            "number from 0 to ",
+                                            std::numeric_limits<Number>::max()));
+  };
+  return command.add_option_function<std::string>(flag, read, help)->type_name("N");
+}
+
+// Words that fit nowhere are errors, with the nearest name that would.
+absl::Status CheckLeftovers(const CLI::App& app) {
+  const std::vector<std::string> leftovers = app.remaining();
+  if (leftovers.empty()) return absl::OkStatus();
+  const std::string word = leftovers.front().substr(0, leftovers.front().find('='));
+  std::vector<std::string> names;
+  if (absl::StartsWith(word, "-")) {
+    for (const CLI::Option* flag : app.get_options()) {
+      if (flag->nonpositional()) names.push_back(flag->get_name());
+    }
+    return UnknownName("option", word, names);
+  }
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (!names.empty()) return UnknownName("command", word, names);
+  return Invalid(Quoted(word), " belongs to no option; see linkloop ", app.get_name(), " --help");
+}
+
+class Program {
+ public:
+  Program() {
+    app_.set_version_flag("--version", "linkloop " LINKLOOP_VERSION);
+    app_.allow_extras()->require_subcommand(0, 1);
+    app_.get_formatter()->column_width(36);
+    AddRun();
+    AddExport();
+    AddLogCommands();
+    AddGenerate();
+    Add("list", "List the predictors and the trace columns", ListCommand);
+  }
+
+  absl::Status Run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return absl::OkStatus();
+    }
+    LINKLOOP_TRY(CheckLeftovers(app_));
+    for (const auto& [command, action] : commands_) {
+      if (!command->parsed()) continue;
+      LINKLOOP_TRY(CheckLeftovers(*command));
+      return action();
+    }
+    return Invalid("name a command\n\n", app_.help());
+  }
+
+ private:
+  using Action = std::function<absl::Status()>;
+
+  CLI::App& Add(const std::string& name, const std::string& help, Action action) {
+    return *commands_.emplace_back(app_.add_subcommand(name, help), std::move(action)).first;
+  }
+
+  void AddOut(CLI::App& command) {
+    command.add_option("--out", out_, "The CSV file to write; .gz compresses (default: print it)")
+        ->type_name("FILE");
+  }
+
+  void AddRun() {
+    CLI::App& run =
+        Add("run", "Replay a log under each predictor and compare with the control", [this] {
+          constexpr int kMostThreads = 1024;
+          if (study_.threads > kMostThreads) {
+            return Invalid("--threads is ", study_.threads, "; it must be at most ", kMostThreads);
+          }
+          return RunCommand(scenario_, study_);
+        });
+    run.add_option("scenario", scenario_.file, "A scenario, which the flags override")
+        ->type_name("FILE");
+    AddFlags(run, *proto::Input::descriptor(), scenario_);
+    run.add_option("--out", study_.out, "The folder for the results")->type_name("DIR");
+    run.add_option("--predictors", scenario_.predictors,
+                   "One arm each, or none; see `linkloop list`")
+        ->type_name("A,B")
+        ->default_str(kDefaultPredictors);
+    AddFlags(run, *proto::Scenario::descriptor(), scenario_);
+    AddNumber(run, "--threads", study_.threads, "The number of threads (default: one a core)");
+    run.add_flag("--overwrite", study_.overwrite, "Replace the run that the folder holds");
+  }
+
+  void AddExport() {
+    CLI::App& command = Add("export", "Write one step of a finished run as CSV", [this] {
+      if (step_flag_->count() > 0) export_.step = step_;
+      return Export(export_);
+    });
+    command.add_option("run", export_.run, "The run's folder")->type_name("DIR")->required();
+    command.add_option("--arm", export_.arm, "control, or a predictor as it was written")
+        ->type_name("NAME")
+        ->default_val("control");
+    AddNumber(command, "--replicate", export_.replicate, "From 0")->default_str("0");
+    step_flag_ = AddNumber(command, "--step", step_, "From 0 (default: the last)");
+    command.add_option("--graph", export_.graph, "source,target,origin,time")->type_name("FILE");
+    command.add_option("--communities", export_.communities, "user,community")->type_name("FILE");
+    command
+        .add_option("--recommendations", export_.recommendations,
+                    "user,rank,candidate,score,accepted; needs a run with --keep-lists")
+        ->type_name("FILE");
+  }
+
+  void AddLogCommands() {
+    CLI::App& convert = Add("convert", "Write a log's events as they are understood",
+                            [this] { return ConvertCommand(scenario_, out_); });
+    AddFlags(convert, *proto::Input::descriptor(), scenario_);
+    AddOut(convert);
+    CLI::App& inspect = Add("inspect", "Show a log's counts, time span and activity",
+                            [this] { return InspectCommand(scenario_); });
+    AddFlags(inspect, *proto::Input::descriptor(), scenario_);
+  }
+
+  void AddGenerate() {
+    CLI::App& command = Add("generate", "Make up a log that resembles Twitter's",
+                            [this] { return GenerateCommand(generator_, duration_, out_); });
+    AddOut(command);
+    AddNumber(command, "--events", generator_.events, "The number of events")
+        ->default_str(absl::StrCat(generator_.events));
+    AddNumber(command, "--users", generator_.users, "The number of users (default: events / 10)");
+    AddNumber(command, "--communities", generator_.communities,
+              "The number of communities (default: the cube root of the users)");
+    command.add_option("--duration", duration_, "The time that the log spans")
+        ->type_name("DURATION")
+        ->capture_default_str();
+    AddNumber(command, "--seed", generator_.seed, "The seed of all random draws")
+        ->default_str(absl::StrCat(generator_.seed));
+  }
+
+  CLI::App app_{"Shows how link predictors would reshape a network over time.", "linkloop"};
+  std::vector<std::pair<CLI::App*, Action>> commands_;
+  ScenarioFlags scenario_;
+  StudyOptions study_;
+  ExportOptions export_;
+  CLI::Option* step_flag_ = nullptr;
+  uint32_t step_ = 0;
+  GeneratorOptions generator_;
+  std::string duration_ = FormatDuration(generator_.duration);
+  std::string out_ = "-";
+};
+
+}  // namespace
+}  // namespace linkloop
+
+int main(int argc, char** argv) {
+  try {
+    const absl::Status status = linkloop::Program().Run(argc, argv);
+    if (status.ok()) return 0;
+    std::cerr << "linkloop: " << status.message() << '\n';
+  } catch (const std::bad_alloc&) {
+    std::cerr << "linkloop: out of memory; each thread holds a network, so try fewer --threads\n";
+  } catch (const std::exception& error) {
+    std::cerr << "linkloop: " << error.what() << '\n';
+  }
+  return 1;
+}
