@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "hwy/contrib/sort/vqsort.h"
+#include "core/sort.h"
 
 namespace linkloop {
 
@@ -18,8 +18,7 @@ void Change::Reset(Batch batch, const Graph& graph) {
   };
   list_ends(batch_.added, 1);
   list_ends(batch_.removed, 0);
-  thread_local const hwy::Sorter sorter;
-  sorter(keys.data(), keys.size(), hwy::SortAscending());
+  Sort(keys);
 
   touched_.clear();
   ends_.resize(keys.size());

@@ -5,13 +5,14 @@
 
 #include "core/metrics/community/level.h"
 #include "core/metrics/community/optimise.h"
+#include "core/sort.h"
 
 namespace linkloop {
 namespace {
 
 // A user is looked at again after one reason for each so many neighbours. That spreads the cost of
 // a hub over the changes that touch it.
-const uint32_t kNeighboursPerReason = getenv("NPR") ? atoi(getenv("NPR")) : 16;
+constexpr uint32_t kNeighboursPerReason = 16;
 constexpr uint32_t kQueued = ~uint32_t{0};
 
 Volume VolumeOf(Degrees degrees) { return {degrees.out, degrees.in}; }
@@ -74,8 +75,7 @@ void Communities::MoveUnsettled(const Graph& graph) {
       }
     }
   }
-  std::ranges::sort(moved_);
-  moved_.erase(std::unique(moved_.begin(), moved_.end()), moved_.end());
+  SortDistinct(moved_);
 }
 
 void Communities::Reoptimise(const Graph& graph) {

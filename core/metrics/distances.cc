@@ -31,10 +31,8 @@ void Distances::Sample(const Graph& graph, UserId first_arrival) {
 
 // Only speed hangs on this: both ways give the same numbers.
 bool Distances::WorthRepairing(const Graph& graph, const Batch& batch) const {
-  static const double kA = getenv("DA") ? atof(getenv("DA")) : 10;
-  static const double kR = getenv("DR") ? atof(getenv("DR")) : 50;
   return groups_.size() <= kMostTables &&
-         kA * batch.added.size() + kR * batch.removed.size() < graph.links();
+         5 * batch.added.size() + 100 * batch.removed.size() < graph.links();
 }
 
 void Distances::Update(const Graph& graph, const Change& change) {

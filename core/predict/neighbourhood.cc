@@ -4,75 +4,70 @@
 #include <utility>
 
 #include "core/predict/catalogue.h"
+#include "core/predict/two_hop_index.h"
+#include "core/predict/two_hop_scores.h"
 
 namespace linkloop {
 namespace {
 
-enum class Formula { kCommon, kJaccard, kAdamicAdar };
-using Side = Users (Graph::*)(UserId) const;
-
-Side SideNamed(const std::string& name) {
-  return name == "out" ? &Graph::out : name == "in" ? &Graph::in : &Graph::neighbours;
-}
-
 class Neighbourhood final : public Predictor {
  public:
-  Neighbourhood(Formula formula, const Settings& settings)
-      : formula_(formula),
-        user_side_(SideNamed(settings.at("user_side"))),
-        candidate_side_(SideNamed(settings.at("candidate_side"))),
-        onward_(candidate_side_ == &Graph::in    ? &Graph::out
-                : candidate_side_ == &Graph::out ? &Graph::in
-                                                 : candidate_side_) {}
+  explicit Neighbourhood(TwoHopRule rule) : rule_(rule) {}
+
+  void Prepare(const Graph& graph, Users audience) override {
+    index_.Build(graph, audience, rule_);
+  }
 
   void Score(const Graph& graph, Shortlist& list) const override {
-    thread_local std::vector<double> sums;
-    if (sums.size() < graph.users()) sums.resize(graph.users());
-    double* s = sums.data();
-    const Users contacts = (graph.*user_side_)(list.user());
-    for (UserId w : contacts) {
-      const double weight =
-          formula_ == Formula::kAdamicAdar ? 1 / std::log2(graph.neighbours(w).size() + 2) : 1;
-      for (UserId v : (graph.*onward_)(w)) s[v] += weight;
-    }
-    for (UserId w : contacts) {
-      for (UserId v : (graph.*onward_)(w)) {
-        double x = std::exchange(s[v], 0);
-        if (formula_ == Formula::kJaccard && x > 0)
-          x /= contacts.size() + (graph.*candidate_side_)(v).size() - x;
-        list.Offer(v, x);
-      }
-    }
+    OfferTwoHopScores(graph, index_, rule_, list);
   }
 
  private:
-  Formula formula_;
-  Side user_side_, candidate_side_, onward_;
+  TwoHopRule rule_;
+  TwoHopIndex index_;
 };
 
-PredictorKind Kind(std::string name, std::string help, Formula formula) {
+Side SideNamed(const std::string& name, bool reversed = false) {
+  if (name == "und") return &Graph::neighbours;
+  return (name == "out") != reversed ? &Graph::out : &Graph::in;
+}
+
+PredictorKind Kind(std::string name, std::string help, decltype(TwoHopRule::weight) weight,
+                   bool over_union) {
   return {.name = std::move(name),
           .help = std::move(help),
-          .options = {{"user_side", {"und", "out", "in"}, "which of the user's contacts count"},
-                      {"candidate_side", {"in", "out", "und"}, "which of the candidate's count"}},
-          .make = [formula](const Settings& settings) {
-            return std::make_unique<Neighbourhood>(formula, settings);
+          .options = {{"user_side", {"und", "out", "in"}, "the user's contacts"},
+                      {"candidate_side", {"in", "out", "und"}, "the candidate's contacts"}},
+          .make = [=](const Settings& settings) {
+            return std::make_unique<Neighbourhood>(
+                TwoHopRule{.contacts = SideNamed(settings.at("user_side")),
+                           .onward = SideNamed(settings.at("candidate_side"), /*reversed=*/true),
+                           .inward = SideNamed(settings.at("candidate_side")),
+                           .weight = weight,
+                           .over_union = over_union});
           }};
+}
+
+double One(const Graph& /*graph*/, UserId /*contact*/) { return 1; }
+
+double Rarity(const Graph& graph, UserId contact) {
+  return 1 / std::log2(graph.neighbours(contact).size() + 2);
 }
 
 }  // namespace
 
 PredictorKind CommonNeighborsKind() {
-  return Kind("common-neighbors", "the number of contacts in common", Formula::kCommon);
+  return Kind("common-neighbors", "the number of contacts in common", One, /*over_union=*/false);
 }
 
 PredictorKind JaccardKind() {
-  return Kind("jaccard", "contacts in common, over the contacts of either", Formula::kJaccard);
+  return Kind("jaccard", "contacts in common, over the contacts of either", One,
+              /*over_union=*/true);
 }
 
 PredictorKind AdamicAdarKind() {
   return Kind("adamic-adar", "contacts in common, each weighted 1 / log2(its neighbours + 2)",
-              Formula::kAdamicAdar);
+              Rarity, /*over_union=*/false);
 }
 
 }  // namespace linkloop

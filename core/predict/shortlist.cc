@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
-#include <tuple>
 
 namespace linkloop {
 namespace {
@@ -19,20 +17,24 @@ double LeastThatRoundsTo(double rounded) {
   return std::bit_cast<double>(std::bit_cast<uint64_t>(rounded) - kHalfStep);
 }
 
-constexpr auto kBetter = [](const Candidate& a, const Candidate& b) {
-  return std::tie(a.score, a.tie_break) > std::tie(b.score, b.tie_break);
-};
+// Positive doubles are ordered as their bits are.
+bool Better(const Candidate& a, const Candidate& b) {
+  const auto key = [](const Candidate& one) {
+    return static_cast<__uint128_t>(std::bit_cast<uint64_t>(one.score)) << 64 | one.tie_break;
+  };
+  return key(a) > key(b);
+}
 
 }  // namespace
 
 void Shortlist::Open(const Graph& graph, UserId user, uint32_t length, Draws ties, Draws sampling) {
   graph_ = &graph;
   user_ = user;
-  length_ = length;
   ties_ = ties.For(graph.hash(user));
   sampling_ = sampling.For(graph.hash(user));
-  floor_ = std::numeric_limits<double>::min();
-  best_.clear();
+  floor_ = 1e-300;
+  best_.resize(length);
+  size_ = 0;
   if (barred_.size() < graph.users()) barred_.resize(graph.users());
   if (++stamp_ == 0) {
     std::ranges::fill(barred_, 0);
@@ -45,19 +47,15 @@ void Shortlist::Open(const Graph& graph, UserId user, uint32_t length, Draws tie
 
 void Shortlist::Insert(UserId other, double score) {
   const Candidate candidate = {other, Rounded(score), TieBreak(other)};
-  if (room() == 0) {
-    if (!kBetter(candidate, best_.front())) return;
-    std::pop_heap(best_.begin(), best_.end(), kBetter);
-    best_.pop_back();
+  if (room() > 0) {
+    ++size_;
+  } else if (!Better(candidate, best_[size_ - 1])) {
+    return;
   }
-  best_.push_back(candidate);
-  std::push_heap(best_.begin(), best_.end(), kBetter);
-  if (room() == 0) floor_ = LeastThatRoundsTo(best_.front().score);
-}
-
-std::span<const Candidate> Shortlist::Close() {
-  std::sort(best_.begin(), best_.end(), kBetter);
-  return best_;
+  Candidate* place = &best_[size_ - 1];
+  for (; place > best_.data() && Better(candidate, place[-1]); --place) *place = place[-1];
+  *place = candidate;
+  if (room() == 0) floor_ = LeastThatRoundsTo(best_[size_ - 1].score);
 }
 
 }  // namespace linkloop

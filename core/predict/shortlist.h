@@ -19,15 +19,15 @@ struct Candidate {
   uint64_t tie_break;
 };
 
-// Holds a heap of the best so far, so all but a few offers end at one comparison.
+// Holds only the best so far, so all but a few offers end at one comparison.
 class Shortlist {
  public:
   // Starts the list of `user`, given the draws of the round. One list serves many users in turn.
   void Open(const Graph& graph, UserId user, uint32_t length, Draws ties, Draws sampling);
 
   UserId user() const { return user_; }
-  uint32_t length() const { return length_; }
-  uint32_t room() const { return length_ - static_cast<uint32_t>(best_.size()); }
+  uint32_t length() const { return static_cast<uint32_t>(best_.size()); }
+  uint32_t room() const { return length() - size_; }
 
   // Candidates are everyone but the user and their neighbours.
   bool Admits(UserId other) const { return barred_[other] != stamp_; }
@@ -45,7 +45,7 @@ class Shortlist {
   // whom `at(i)` is the i-th, without visiting them all. `score(user)` is at most any offered yet.
   template <typename At, typename Score>
   void FillFrom(uint32_t count, At at, Score score) {
-    if (count <= 4 * (uint64_t{barred()} + length_)) {
+    if (count <= 4 * (uint64_t{barred()} + length())) {
       for (uint32_t i = 0; i < count; ++i) Offer(at(i), score(at(i)));
       return;
     }
@@ -60,18 +60,18 @@ class Shortlist {
   uint64_t TieBreak(UserId other) const { return ties_.Bits(graph_->hash(other)); }
 
   // The list, best first.
-  std::span<const Candidate> Close();
+  std::span<const Candidate> best() const { return {best_.data(), size_}; }
 
  private:
   void Insert(UserId other, double score);
 
   const Graph* graph_ = nullptr;
   UserId user_ = 0;
-  uint32_t length_ = 0;
+  uint32_t size_ = 0;
   Draws ties_;
   Draws sampling_;
   double floor_ = 0;
-  std::vector<Candidate> best_;   // A heap with the worst on top.
+  std::vector<Candidate> best_;   // The first `size_`, best first.
   std::vector<uint16_t> barred_;  // By user: equal to `stamp_` for those who are no candidates.
   uint16_t stamp_ = 0;
 };

@@ -26,7 +26,7 @@ Round HoldRound(const Graph& graph, Users audience, Predictor& predictor,
       predictor.Score(graph, list);
       const Draws own_choices = choices.For(graph.hash(user));
       uint32_t rank = 0;
-      for (const Candidate& candidate : list.Close()) {
+      for (const Candidate& candidate : list.best()) {
         const double reluctance = acceptance.Reluctance(own_choices, ++rank);
         if (scenario.keep_lists() || acceptance.InReach(reluctance)) {
           part.suggestions.push_back({{user, candidate.user}, candidate.score, reluctance, rank});

@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/draws.h"
+#include "core/sort.h"
 #include "sim/engine/acceptance.h"
 
 namespace linkloop {
 namespace {
 
-// Communities are searched afresh once the changes since last time reach this share of the links.
-double ReoptimisationShare(size_t links) {
-  static const double kShare = getenv("SHARE") ? atof(getenv("SHARE")) : 0.2;
-  static const double kSmall = getenv("SMALL") ? atof(getenv("SMALL")) : 0;
-  return std::min(kShare, links / (kSmall + 1e-9));
+// Communities are searched afresh after this many changes to a graph. Its share of the links rises
+// from 5% to 20% with their number: a small graph drifts faster and is cheaper to search.
+double ChangesBetweenSearches(double links) {
+  return links * std::clamp(std::sqrt(links) / 2500, 0.05, 0.2);
 }
 
 // Turns each step's events into a Step, in order.
@@ -39,8 +40,7 @@ class Replay {
 
     // The schedule rests on the log and the scenario alone, so every arm shares it.
     changes_ += static_cast<double>(step.made.size() + step.lapsed.size());
-    step.reoptimise =
-        changes_ > ReoptimisationShare(links_.size()) * static_cast<double>(links_.size());
+    step.reoptimise = changes_ > ChangesBetweenSearches(static_cast<double>(links_.size()));
     if (step.reoptimise) changes_ = 0;
     return step;
   }
@@ -49,7 +49,7 @@ class Replay {
   void OpenRound(Step& step) {
     size_t audience = users_;
     if (plan_.scenario.audience() == proto::Scenario::active) {
-      std::ranges::sort(active_);
+      Sort(active_);
       for (const UserId user : active_) is_active_[user] = false;
       audience = active_.size();
       step.active = std::exchange(active_, {});

@@ -6,13 +6,15 @@
 
 namespace linkloop {
 
-Grouping::Grouping(std::vector<Label> labels) : group_of(std::move(labels)) {
+Grouping GroupByLabel(std::vector<Label> labels) {
   constexpr uint32_t kUnseen = std::numeric_limits<uint32_t>::max();
-  std::vector<uint32_t> number(group_of.size(), kUnseen);
-  for (uint32_t& group : group_of) {
-    if (number[group] == kUnseen) number[group] = count++;
-    group = number[group];
+  std::vector<uint32_t> number(labels.size(), kUnseen);
+  uint32_t count = 0;
+  for (Label& label : labels) {
+    if (number[label] == kUnseen) number[label] = count++;
+    label = number[label];
   }
+  return {std::move(labels), count};
 }
 
 template <typename VolumeOf, typename ForEachArc>

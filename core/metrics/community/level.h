@@ -14,12 +14,12 @@ namespace linkloop {
 
 // A grouping of nodes, numbered from 0 without gaps.
 struct Grouping {
-  // Groups nodes by label, in order of first appearance. Labels are below the number of nodes.
-  explicit Grouping(std::vector<Label> labels);
-
   std::vector<uint32_t> group_of;
   uint32_t count = 0;
 };
+
+// Numbers the labels in order of first appearance. They are below the number of nodes.
+Grouping GroupByLabel(std::vector<Label> labels);
 
 // Calls `visit(neighbour, links)` with the one or two links that join the user to each neighbour.
 template <typename Visit>

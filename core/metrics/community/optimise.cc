@@ -10,12 +10,9 @@
 namespace linkloop {
 namespace {
 
-double Env(const char* n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
-const int kBlock = Env("BLOCK", 16);
-const int kRestartBelow = Env("RESTART", 20000);
-const int kSplitSweeps = Env("SWEEPS", 1);
-const int kPolish = Env("POLISH", 1);
-const int kFresh = Env("FRESH", 0);
+// Below this many links a search can end in a poor optimum that refining does not leave, and a
+// second one from scratch costs little.
+constexpr uint32_t kRestartBelow = 20'000;
 
 std::vector<uint32_t> Identity(size_t size) {
   std::vector<uint32_t> values(size);
@@ -25,7 +22,7 @@ std::vector<uint32_t> Identity(size_t size) {
 
 // A random order of the nodes, in runs of consecutive ones for the sake of the cache.
 std::vector<uint32_t> VisitingOrder(uint32_t nodes, Draws draws) {
-  const uint32_t run = std::clamp<uint32_t>(nodes / 1024, 1, kBlock);
+  const uint32_t run = std::clamp<uint32_t>(nodes / 1024, 1, 16);
   std::vector<uint32_t> runs = Identity((nodes + run - 1) / run);
   for (uint32_t i = 1; i < runs.size(); ++i) std::swap(runs[i], runs[draws.Below(i + 1, i)]);
   std::vector<uint32_t> order;
@@ -65,17 +62,16 @@ void MoveNodes(const Level& level, std::vector<uint32_t> queue, Partition& parti
 Grouping Parts(const Level& level, const std::vector<uint32_t>& order, const Partition& partition,
                Tally& tally) {
   Partition parts(Identity(level.nodes()), level.volumes());
-  for (int sweep = 0; sweep < std::max(1, kSplitSweeps); ++sweep)
-    for (const uint32_t node : order) {
-      if (kSplitSweeps == 0 && !parts.alone(node)) continue;
-      tally.Count([&](auto add) {
-        for (const Level::Arc arc : level.arcs(node)) {
-          if (partition[arc.node] == partition[node]) add(parts[arc.node], arc.links);
-        }
-      });
-      parts.Improve(node, level.volumes()[node], tally, level.links());
-    }
-  return Grouping(parts.labels());
+  for (const uint32_t node : order) {
+    if (!parts.alone(node)) continue;
+    tally.Count([&](auto add) {
+      for (const Level::Arc arc : level.arcs(node)) {
+        if (partition[arc.node] == partition[node]) add(parts[arc.node], arc.links);
+      }
+    });
+    parts.Improve(node, level.volumes()[node], tally, level.links());
+  }
+  return GroupByLabel(parts.labels());
 }
 
 Partition Refine(const Level& level, std::vector<Label> start, Draws draws, Tally& tally) {
@@ -86,7 +82,7 @@ Partition Refine(const Level& level, std::vector<Label> start, Draws draws, Tall
   const Grouping parts = Parts(level, order, partition, tally);
   if (parts.count == level.nodes()) return partition;
 
-  const Grouping communities(partition.labels());
+  const Grouping communities = GroupByLabel(partition.labels());
   std::vector<Label> coarse_start(parts.count);
   for (uint32_t node = 0; node < level.nodes(); ++node) {
     coarse_start[parts.group_of[node]] = communities.group_of[node];
@@ -97,16 +93,36 @@ Partition Refine(const Level& level, std::vector<Label> start, Draws draws, Tall
   std::vector<Label> labels(level.nodes());
   for (uint32_t node = 0; node < level.nodes(); ++node) labels[node] = coarse[parts.group_of[node]];
   partition = Partition(std::move(labels), level.volumes());
-  if (kPolish) MoveNodes(level, order, partition, tally);
+  MoveNodes(level, order, partition, tally);
   return partition;
 }
 
-// A user with one neighbour is never better off apart from them. On Twitter that is most users.
-UserId Anchor(const Graph& graph, UserId user) {
-  const Users neighbours = graph.neighbours(user);
-  if (neighbours.size() != 1) return user;
-  return graph.neighbours(neighbours[0]).size() == 1 ? std::min(user, neighbours[0])
-                                                     : neighbours[0];
+// The user whose community each user will share. Someone with one neighbour is never better off
+// apart from them, and on Twitter that is most users.
+std::vector<UserId> Anchors(const Graph& graph) {
+  std::vector<UserId> anchors(graph.users());
+  for (UserId user = 0; user < graph.users(); ++user) {
+    const Users neighbours = graph.neighbours(user);
+    anchors[user] = neighbours.size() == 1 ? neighbours[0] : user;
+    if (anchors[user] < user && anchors[anchors[user]] == user)
+      anchors[anchors[user]] = anchors[user];
+  }
+  return anchors;
+}
+
+// A node for each anchor with their followers. Those who are linked to no other anchor are a
+// community already, and stay out of the way together in the first node.
+Grouping Nodes(const Graph& graph, const std::vector<UserId>& anchors) {
+  Grouping nodes{std::vector<uint32_t>(graph.users()), 1};
+  for (UserId user = 0; user < graph.users(); ++user) {
+    const auto is_apart = [&](UserId other) { return anchors[other] != user; };
+    if (anchors[user] == user && std::ranges::any_of(graph.neighbours(user), is_apart)) {
+      nodes.group_of[user] = nodes.count++;
+    }
+  }
+  for (UserId user = 0; user < graph.users(); ++user)
+    nodes.group_of[user] = nodes.group_of[anchors[user]];
+  return nodes;
 }
 
 // Renames the communities after the majority (Boyer and Moore) of their members' earlier labels.
@@ -141,21 +157,19 @@ void InheritLabels(const std::vector<Label>& earlier, uint32_t bound, std::vecto
 }  // namespace
 
 Optimum Optimise(const Graph& graph, const std::vector<Label>& present, Draws draws) {
-  std::vector<UserId> anchors(graph.users());
-  for (UserId user = 0; user < graph.users(); ++user) anchors[user] = Anchor(graph, user);
-  const Grouping nodes(anchors);
+  const std::vector<UserId> anchors = Anchors(graph);
+  const Grouping nodes = Nodes(graph, anchors);
   const Level level(graph, nodes);
 
-  // The label of each node: the first node that shares its community.
+  // Each node starts under the number of the first node that is in its community at present.
   std::vector<Label> start(nodes.count);
-  std::vector<uint32_t> first_node(graph.users(), nodes.count);
+  std::vector<uint32_t> first_node(graph.users());
   for (UserId user = 0; user < graph.users(); ++user) {
-    if (anchors[user] != user) continue;
-    uint32_t& first = first_node[present[user]];
-    if (first == nodes.count) first = nodes.group_of[user];
-    start[nodes.group_of[user]] = first;
+    const uint32_t node = nodes.group_of[user];
+    if (anchors[user] != user || node == 0) continue;
+    if (first_node[present[user]] == 0) first_node[present[user]] = node;
+    start[node] = first_node[present[user]];
   }
-  if (kFresh) start = Identity(nodes.count);
 
   Tally tally;
   tally.Reserve(nodes.count);
@@ -171,8 +185,13 @@ Optimum Optimise(const Graph& graph, const std::vector<Label>& present, Draws dr
   }
 
   std::vector<Label> labels(graph.users());
-  for (UserId user = 0; user < graph.users(); ++user) labels[user] = best[nodes.group_of[user]];
-  InheritLabels(present, nodes.count, labels);
+  uint32_t bound = nodes.count;
+  for (UserId user = 0; user < graph.users(); ++user) {
+    const uint32_t node = nodes.group_of[user];
+    if (anchors[user] == user) labels[user] = node == 0 ? bound++ : best[node];
+  }
+  for (UserId user = 0; user < graph.users(); ++user) labels[user] = labels[anchors[user]];
+  InheritLabels(present, bound, labels);
   return {std::move(labels), cut};
 }
 

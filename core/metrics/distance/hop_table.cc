@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <new>
 
+#include "core/sort.h"
+
 namespace linkloop {
 
 bool HopTable::Repair(const Graph& graph, const Batch& batch, Users sources) {
@@ -70,8 +72,7 @@ std::vector<UserId> HopTable::Forget(const Graph& graph) {
       forgotten.push_back(visit.user);
     }
   }
-  std::ranges::sort(forgotten);
-  forgotten.erase(std::unique(forgotten.begin(), forgotten.end()), forgotten.end());
+  SortDistinct(forgotten);
   return forgotten;
 }
 

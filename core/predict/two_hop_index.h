@@ -1,0 +1,112 @@
+// The paths user -> contact -> target of one round's audience, laid out for summing.
+//
+// A target's potential is the weight of all the round's contacts that lead to it, and so bounds its
+// sum for any one user. Targets are ranked by falling potential, and each contact's targets are
+// listed by rank. The sums that are added to most are then adjacent in the cache, and once a list
+// has a floor the rest of every contact's targets can be skipped from one rank on.
+//
+// Building it reads each contact's links once, however large the rest of the graph is.
+
+#ifndef LINKLOOP_CORE_PREDICT_TWO_HOP_INDEX_H_
+#define LINKLOOP_CORE_PREDICT_TWO_HOP_INDEX_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "core/graph/graph.h"
+
+namespace linkloop {
+
+// One of a user's neighbourhoods.
+using Side = Users (Graph::*)(UserId) const;
+
+struct TwoHopRule {
+  Side contacts;  // Of the user.
+  Side onward;    // From a contact to the targets.
+  Side inward;    // The reverse.
+  double (*weight)(const Graph& graph, UserId contact);
+
+  // Whether the score is the sum over the size of the union of `contacts` and `inward`, rather
+  // than the sum itself. The weights must then be 1.
+  bool over_union = false;
+};
+
+class TwoHopIndex {
+ public:
+  // The ranks that are always summed, to find a floor for the others.
+  static constexpr uint32_t kHead = 256;
+  // Lists are padded to whole blocks with ranks from targets() to targets() + kBlock - 1.
+  static constexpr uint32_t kBlock = 4;
+
+  // From `head` on, ranks() holds the contact's targets within the head and then the others.
+  struct Contact {
+    double weight = 0;
+    size_t head = 0;
+    uint32_t head_size = 0;
+    uint32_t tail_size = 0;
+  };
+
+  void Build(const Graph& graph, Users audience, const TwoHopRule& rule);
+
+  // For a contact of someone in the audience.
+  const Contact& contact(UserId user) const { return contacts_[contact_numbers_[user]]; }
+  const uint32_t* ranks() const { return ranks_.data(); }
+
+  uint32_t targets() const { return static_cast<uint32_t>(targets_.size()); }
+  UserId target(uint32_t rank) const { return targets_[rank]; }
+
+  // By rank, the size of the inward side, if the rule is over the union. Padded to a multiple
+  // of 64.
+  const double* sizes() const { return sizes_.data(); }
+
+  // The number of targets whose potential is at least `sum`.
+  uint32_t Reaching(double sum) const;
+
+ private:
+  // Numbers some users from 0, and forgets them in time proportional to their number.
+  class Numbering {
+   public:
+    void Reset(uint32_t users);
+    uint32_t operator[](UserId user) const { return number_[user] - 1; }
+    Users users() const { return {users_.data(), size_}; }
+
+    uint32_t Add(UserId user) {
+      const uint32_t known = number_[user];
+      users_[size_] = user;
+      size_ += known == 0 ? 1 : 0;
+      return (number_[user] = known == 0 ? size_ : known) - 1;
+    }
+
+   private:
+    std::vector<uint32_t> number_;  // By user: one more than their number, or 0.
+    std::vector<UserId> users_;
+    uint32_t size_ = 0;
+  };
+
+  struct Reached {
+    double potential = 0;
+    uint32_t paths = 0;
+    uint32_t rank = 0;
+  };
+
+  void CollectPaths(const Graph& graph, const TwoHopRule& rule);
+  void RankTargets();
+  void ListByRank();
+
+  Numbering contact_numbers_;
+  std::vector<Contact> contacts_;
+  std::vector<uint32_t> ranks_;
+  std::vector<UserId> targets_;
+  std::vector<float> potentials_;  // By rank, rounded up.
+  std::vector<double> sizes_;
+
+  // Used while building.
+  Numbering target_numbers_;
+  std::vector<Reached> reached_;  // By target number.
+  std::vector<uint32_t> steps_;   // The target numbers of each contact in turn.
+  std::vector<uint32_t> by_target_;
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_CORE_PREDICT_TWO_HOP_INDEX_H_
