@@ -38,6 +38,15 @@ struct Degrees {
   uint32_t mutual = 0;
 };
 
+// One of a user's neighbourhoods, as a range of the runs.
+struct Side {
+  uint8_t first;
+  uint8_t last;
+};
+inline constexpr Side kOut = {0, 2};
+inline constexpr Side kIn = {1, 3};
+inline constexpr Side kEitherWay = {0, 3};
+
 class Graph {
  public:
   static constexpr std::array<Relation, 3> kRuns = {kLinksTo, kMutual, kLinkedFrom};
@@ -46,10 +55,10 @@ class Graph {
   uint32_t links() const { return links_; }
   uint64_t hash(UserId user) const { return hashes_[user]; }
 
-  Users out(UserId user) const { return Runs(user, 0, 2); }
-  Users in(UserId user) const { return Runs(user, 1, 3); }
-  Users neighbours(UserId user) const { return Runs(user, 0, 3); }
-  Users mutual(UserId user) const { return Runs(user, 1, 2); }
+  Users out(UserId user) const { return side(user, kOut); }
+  Users in(UserId user) const { return side(user, kIn); }
+  Users neighbours(UserId user) const { return side(user, kEitherWay); }
+  Users side(UserId user, Side which) const { return Runs(user, which.first, which.last); }
 
   // The neighbours whose relation is kRuns[index].
   Users run(UserId user, size_t index) const { return Runs(user, index, index + 1); }

@@ -28,8 +28,8 @@ class Neighbourhood final : public Predictor {
 };
 
 Side SideNamed(const std::string& name, bool reversed = false) {
-  if (name == "und") return &Graph::neighbours;
-  return (name == "out") != reversed ? &Graph::out : &Graph::in;
+  if (name == "und") return kEitherWay;
+  return (name == "out") != reversed ? kOut : kIn;
 }
 
 PredictorKind Kind(std::string name, std::string help, decltype(TwoHopRule::weight) weight,

@@ -25,7 +25,7 @@ void TwoHopIndex::Numbering::Reset(uint32_t users) {
 void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& rule) {
   contact_numbers_.Reset(graph.users());
   for (const UserId user : audience) {
-    for (const UserId contact : (graph.*rule.contacts)(user)) contact_numbers_.Add(contact);
+    for (const UserId contact : graph.side(user, rule.contacts)) contact_numbers_.Add(contact);
   }
   CollectPaths(graph, rule);
   RankTargets();
@@ -33,7 +33,7 @@ void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& ru
   if (!rule.over_union) return;
   sizes_.resize(RoundUp(targets(), 64));
   for (uint32_t rank = 0; rank < targets(); ++rank) {
-    sizes_[rank] = static_cast<double>((graph.*rule.inward)(targets_[rank]).size());
+    sizes_[rank] = static_cast<double>(graph.side(targets_[rank], rule.inward).size());
   }
 }
 
@@ -42,7 +42,7 @@ void TwoHopIndex::CollectPaths(const Graph& graph, const TwoHopRule& rule) {
   contacts_.clear();
   size_t paths = 0;
   for (const UserId user : contact_numbers_.users()) {
-    const auto size = static_cast<uint32_t>((graph.*rule.onward)(user).size());
+    const auto size = static_cast<uint32_t>(graph.side(user, rule.onward).size());
     contacts_.push_back({.weight = rule.weight(graph, user), .tail_size = size});
     paths += size;
   }
@@ -52,7 +52,7 @@ void TwoHopIndex::CollectPaths(const Graph& graph, const TwoHopRule& rule) {
   uint32_t* step = steps_.data();
   for (size_t i = 0; i < contacts_.size(); ++i) {
     const double weight = contacts_[i].weight;
-    for (const UserId target : (graph.*rule.onward)(contact_numbers_.users()[i])) {
+    for (const UserId target : graph.side(contact_numbers_.users()[i], rule.onward)) {
       Reached& reached = reached_[*step++ = target_numbers_.Add(target)];
       reached.potential += weight;
       ++reached.paths;

@@ -17,9 +17,6 @@
 
 namespace linkloop {
 
-// One of a user's neighbourhoods.
-using Side = Users (Graph::*)(UserId) const;
-
 struct TwoHopRule {
   Side contacts;  // Of the user.
   Side onward;    // From a contact to the targets.

@@ -158,7 +158,7 @@ class Sums {
 
 void OfferTwoHopScores(const Graph& graph, const TwoHopIndex& index, const TwoHopRule& rule,
                        Shortlist& list) {
-  const Users contacts = (graph.*rule.contacts)(list.user());
+  const Users contacts = graph.side(list.user(), rule.contacts);
   thread_local std::vector<Stretch> room;
   if (room.size() < 2 * contacts.size()) room.resize(2 * contacts.size());
   Stretch* const heads = room.data();

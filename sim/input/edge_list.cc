@@ -85,6 +85,7 @@ absl::StatusOr<std::string> ReadEdgeList(const proto::Input& input, LogBuilder& 
     RawEvent event;
     event.line = table.line();
     status = ReadEvent(cells, *columns, times, event);
+    if (!status.ok() && cells.size() == 1 && absl::StrContains("#%", cells[0].front())) continue;
     if (status.ok()) status = log.Add(event);
     if (!status.ok()) return Invalid(table.Where(), status.message());
   }

@@ -95,7 +95,8 @@ absl::Status Plan::SetClock(Time first, Time last) {
                    DescribeDuration(span), ", which leaves nothing to simulate; shorten it");
   }
   if (!scenario.has_step()) {
-    clock.step = RoundDuration((span - clock.warmup) / 100,
+    // In a step longer than the lifetime, accepted links would lapse before they were measured.
+    clock.step = RoundDuration(std::min((span - clock.warmup) / 100, lifetime.value_or(span) / 2),
                                scenario.has_every() ? std::optional(clock.every) : std::nullopt);
   }
   if (!scenario.has_every()) clock.every = clock.step;

@@ -84,6 +84,10 @@ std::string Caveats(const Summary& summary) {
                          ? "Intervals are simulation noise, given this log and this model of "
                            "acceptance.\n"
                          : "One replicate gives no interval; use --replicates 5 or more.\n";
+  const absl::StatusOr<Duration> lifetime = ParseDuration("", scenario.link_lifetime());
+  if (lifetime.ok() && *lifetime < ParseDuration("", scenario.step()).value_or(0)) {
+    text += "Accepted links lapsed before they were measured. Make --step at most the lifetime.\n";
+  }
   const std::span<const ArmSummary> arms = std::span(summary.arms).subspan(1);
   const auto [least, most] = std::ranges::minmax_element(arms, {}, &ArmSummary::links_added);
   if (most->links_added > 1.1 * least->links_added) {

@@ -45,6 +45,14 @@ void MoveNodes(const Level& level, std::vector<uint32_t> queue, Partition& parti
   for (; !queue.empty(); queue.swap(next), next.clear()) {
     for (const uint32_t node : queue) {
       waiting[node] = 0;
+      uint32_t all = 0;
+      uint32_t inside = 0;
+      for (const Level::Arc arc : level.arcs(node)) {
+        all += arc.links;
+        inside += arc.links * (labels[arc.node] == labels[node] ? 1 : 0);
+      }
+      if (partition.Settled(node, level.volumes()[node], inside, all - inside, level.links()))
+        continue;
       tally.Count([&](auto add) {
         for (const Level::Arc arc : level.arcs(node)) add(labels[arc.node], arc.links);
       });

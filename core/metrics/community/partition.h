@@ -77,19 +77,26 @@ class Partition {
   // Follows a change in the volume of a node.
   void Resize(uint32_t node, Volume before, Volume after);
 
+  // Whether no move can pay, for a node with these links inside and outside its community.
+  bool Settled(uint32_t node, Volume volume, int64_t inside, int64_t outside, int64_t links) const {
+    Volume others = totals_[labels_[node]];
+    others -= volume;
+    return inside > 0 && (inside - outside) * links >= Expected(volume, others);
+  }
+
   // Moves the node to the best of its neighbours' communities or to a new one, if that raises the
   // modularity of a graph with `links` links, and says whether it did. A node without links is
   // always left alone in its community.
   bool Improve(uint32_t node, Volume volume, const Tally& tally, int64_t links) {
     const Label from = labels_[node];
     const auto gain = [&](Label label) {
-      const Volume total = totals_[label];
-      return tally.links(label) * links - int64_t{volume.out} * total.in -
-             int64_t{volume.in} * total.out;
+      return tally.links(label) * links - Expected(volume, totals_[label]);
     };
-    int64_t most = gain(from) + 2 * int64_t{volume.out} * volume.in;  // Less the node itself.
+    int64_t most = gain(from) + Expected(volume, volume);  // Less the node itself.
     Label to = from;
-    if ((most < 0 || tally.labels().empty()) && !alone(node)) {
+    if (alone(node)) {
+      most = -1;  // A node joins others at no gain, so that a star is one community.
+    } else if (most < 0 || tally.labels().empty()) {
       most = 0;
       to = unused_.back();
     }
@@ -103,6 +110,11 @@ class Partition {
   }
 
  private:
+  // m times the links that chance would put between two volumes.
+  static int64_t Expected(Volume a, Volume b) {
+    return int64_t{a.out} * b.in + int64_t{a.in} * b.out;
+  }
+
   void Move(uint32_t node, Volume volume, Label to);
   void Shift(Label label, Volume less, Volume more);
 

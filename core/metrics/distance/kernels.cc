@@ -54,8 +54,7 @@ size_t Spread(const Graph& graph, const Frontier& frontier, LaneSet* HWY_RESTRIC
     const LaneSet visit = frontier[i].lanes;
     for (const UserId target : graph.out(frontier[i].user)) {
       uint64_t* const words = lanes[target].words.data();
-      users[size] = target;
-      size += lanes[target].any() ? 0 : 1;
+      if (!lanes[target].any()) users[size++] = target;
       for (size_t w = 0; w < visit.words.size(); w += hn::Lanes(d)) {
         hn::StoreU(hn::Or(hn::LoadU(d, words + w), hn::LoadU(d, &visit.words[w])), d, words + w);
       }

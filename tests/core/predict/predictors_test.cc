@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "absl/strings/str_cat.h"
+#include "core/predict/catalogue.h"
+#include "gmock/gmock.h"
+#include "tests/support/plain_graph.h"
+
+namespace linkloop {
+namespace {
+
+using ::testing::HasSubstr;
+using Scores = std::vector<double>;  // By candidate.
+
+// A predictor that follows a graph.
+class Bench {
+ public:
+  explicit Bench(const std::string& spec) : predictor_(PredictorSpec::Parse(spec)->Make()) {}
+
+  PlainGraph& plain() { return plain_; }
+  const Shortlist& list() const { return list_; }
+
+  void Follow(Batch batch, Users audience) {
+    Apply(std::move(batch), graph_, change_);
+    predictor_->Observe(graph_, change_);
+    predictor_->Prepare(graph_, audience);
+  }
+
+  std::vector<UserId> Recommend(UserId user, uint32_t length, uint64_t round = 0) {
+    list_.Open(graph_, user, length, Draws(1).For(round), Draws(2).For(round));
+    predictor_->Score(graph_, list_);
+    std::vector<UserId> users;
+    for (const Candidate& candidate : list_.best()) users.push_back(candidate.user);
+    return users;
+  }
+
+  // Everyone with a positive score who may be shown, fully sorted, for the last list's user.
+  std::vector<UserId> Rank(const Scores& scores) const {
+    const std::set<UserId> known = plain_.Neighbours(list_.user(), kEitherWay);
+    std::vector<UserId> users;
+    for (UserId user = 0; user < plain_.users(); ++user) {
+      if (scores[user] > 0 && user != list_.user() && !known.contains(user)) users.push_back(user);
+    }
+    std::ranges::sort(users, [&](UserId a, UserId b) {
+      if (std::abs(scores[a] - scores[b]) > 1e-12) return scores[a] > scores[b];
+      return list_.TieBreak(a) > list_.TieBreak(b);
+    });
+    users.resize(std::min<size_t>(users.size(), list_.length()));
+    return users;
+  }
+
+ private:
+  PlainGraph plain_;
+  Graph graph_;
+  Change change_;
+  std::unique_ptr<Predictor> predictor_;
+  Shortlist list_;
+};
+
+Scores NeighbourhoodScores(const PlainGraph& plain, const std::string& name, UserId user,
+                           Side user_side, Side candidate_side) {
+  const std::set<UserId> own = plain.Neighbours(user, user_side);
+  Scores scores(plain.users());
+  for (UserId candidate = 0; candidate < plain.users(); ++candidate) {
+    size_t either = own.size();
+    for (const UserId contact : plain.Neighbours(candidate, candidate_side)) {
+      if (!own.contains(contact)) {
+        ++either;
+      } else if (name == "adamic-adar") {
+        scores[candidate] += 1 / std::log2(plain.Neighbours(contact, kEitherWay).size() + 2);
+      } else {
+        ++scores[candidate];
+      }
+    }
+    if (name == "jaccard" && either > 0) scores[candidate] /= static_cast<double>(either);
+  }
+  return scores;
+}
+
+void CheckNeighbourhood(const std::string& name, const std::string& options, Side user_side,
+                        Side candidate_side, uint32_t seed) {
+  SCOPED_TRACE(name + options);
+  std::mt19937 random(seed);
+  Bench bench(name + options);
+  // The later rounds have more targets than the index's head.
+  for (const uint32_t arrivals : {30, 500, 170}) {
+    Batch batch = bench.plain().ChangeAtRandom(random, arrivals, 5 * arrivals, 20);
+    std::vector<UserId> audience = {0, 1};
+    for (int i = 0; i < 5; ++i) audience.push_back(random() % bench.plain().users());
+    bench.Follow(std::move(batch), audience);
+    for (const UserId user : audience) {
+      const Scores scores =
+          NeighbourhoodScores(bench.plain(), name, user, user_side, candidate_side);
+      for (const uint32_t length : {1, 10, 400}) {
+        const std::vector<UserId> listed = bench.Recommend(user, length);
+        ASSERT_EQ(listed, bench.Rank(scores));
+        for (const Candidate& one : bench.list().best())
+          ASSERT_NEAR(one.score / scores[one.user], 1, 1e-9);
+      }
+    }
+  }
+}
+
+TEST(Neighbourhood, ListsAreTheExactBestOnEveryInstructionSet) {
+  uint32_t seed = 0;
+  ForEachInstructionSet([&] {
+    for (const char* name : {"common-neighbors", "jaccard", "adamic-adar"}) {
+      CheckNeighbourhood(name, "", kEitherWay, kIn, ++seed);
+    }
+  });
+}
+
+TEST(Neighbourhood, TakesEitherSideInAnyOrientation) {
+  const std::map<std::string, Side> sides = {{"in", kIn}, {"out", kOut}, {"und", kEitherWay}};
+  uint32_t seed = 100;
+  for (const auto& [own, user_side] : sides) {
+    for (const auto& [other, candidate_side] : sides) {
+      const std::string options = absl::StrCat(":user_side=", own, ":candidate_side=", other);
+      ++seed;
+      CheckNeighbourhood(seed % 2 == 0 ? "jaccard" : "adamic-adar", options, user_side,
+                         candidate_side, seed);
+    }
+  }
+}
+
+TEST(Popularity, ListsTheHighestInDegreesAsLinksComeAndGo) {
+  std::mt19937 random(4);
+  Bench bench("popularity");
+  for (uint32_t step = 0; step < 40; ++step) {
+    bench.Follow(bench.plain().ChangeAtRandom(random, 8, 30, step % 10 == 9 ? 150 : 5), {});
+    Scores degrees(bench.plain().users());
+    for (const Link link : bench.plain().links()) ++degrees[link.target];
+    for (UserId user = 0; user < bench.plain().users(); user += 7) {
+      const std::vector<UserId> listed = bench.Recommend(user, 10);
+      const std::vector<UserId> best = bench.Rank(degrees);
+      ASSERT_EQ(std::set(listed.begin(), listed.end()).size(), best.size());
+      for (size_t i = 0; i < best.size(); ++i) {
+        ASSERT_EQ(degrees[listed[i]], degrees[best[i]]);
+        ASSERT_TRUE(bench.list().Admits(listed[i]));
+      }
+    }
+  }
+}
+
+// User 0 links to user 1, who links to all the others, so all candidates tie. Few of them are
+// offered one by one, and many are sampled.
+TEST(Predictors, GiveTiedCandidatesEqualChancesAtEachRank) {
+  for (const char* name : {"random", "popularity", "adamic-adar"}) {
+    for (const uint32_t candidates : {10, 100}) {
+      SCOPED_TRACE(absl::StrCat(name, " among ", candidates));
+      Bench bench(name);
+      std::vector<Link> links = {{0, 1}};
+      for (UserId user = 2; user < candidates + 2; ++user) links.push_back({1, user});
+      bench.Follow(bench.plain().Change(candidates + 2, links), std::vector<UserId>{0});
+      std::array<std::map<UserId, double>, 3> by_rank;
+      for (uint32_t round = 0; round < 100 * candidates; ++round) {
+        const std::vector<UserId> listed = bench.Recommend(0, 3, round);
+        ASSERT_EQ(std::set(listed.begin(), listed.end()).size(), 3);
+        for (size_t rank = 0; rank < 3; ++rank) ++by_rank[rank][listed[rank]];
+      }
+      for (const auto& counts : by_rank) {
+        ASSERT_EQ(counts.size(), candidates);
+        ASSERT_EQ(counts.begin()->first, 2);
+        double chi_squared = 0;
+        for (const auto& [user, count] : counts) chi_squared += std::pow(count - 100, 2) / 100;
+        EXPECT_LT(chi_squared, candidates + 4 * std::sqrt(2 * candidates));
+      }
+    }
+  }
+}
+
+TEST(Shortlist, TiesScoresThatDifferByRoundOffAndForgetsWhoWasBarred) {
+  PlainGraph plain;
+  Graph graph;
+  Change change;
+  Apply(plain.Change(5, {{3, 1}, {4, 3}}), graph, change);
+  Shortlist list;
+  list.Open(graph, 3, 1, Draws(), Draws());
+  EXPECT_FALSE(list.Admits(1) || list.Admits(3) || list.Admits(4));
+  for (uint32_t round = 0; round < 70'000; ++round) {
+    list.Open(graph, 0, 1, Draws(round), Draws());
+    list.Offer(1, 0.1 + 0.2);
+    list.Offer(2, 0.3);
+    ASSERT_EQ(list.best().front().user, list.TieBreak(1) > list.TieBreak(2) ? 1 : 2);
+  }
+}
+
+TEST(PredictorSpec, WritesOutDefaultsAndSuggestsTheNearestName) {
+  EXPECT_EQ(PredictorSpec::Parse("jaccard:user_side=out")->ToString(),
+            "jaccard:candidate_side=in:user_side=out");
+  const auto error = [](const char* text) {
+    return std::string(PredictorSpec::Parse(text).status().message());
+  };
+  EXPECT_THAT(error("common-neighbours"), HasSubstr("did you mean \"common-neighbors\"?"));
+  EXPECT_THAT(error("jaccard:userside=in"), HasSubstr("did you mean \"user_side\"?"));
+  EXPECT_THAT(error("jaccard:user_side=both"), HasSubstr("und, out, in"));
+  EXPECT_THAT(error("jaccard:user_side=in:user_side=out"), HasSubstr("twice"));
+  EXPECT_THAT(error("random:k=1"), HasSubstr("There are none"));
+}
+
+}  // namespace
+}  // namespace linkloop

@@ -1,0 +1,162 @@
+#include "sim/input/read_log.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include "absl/strings/str_cat.h"
+#include "gmock/gmock.h"
+#include "google/protobuf/text_format.h"
+#include "tests/support/files.h"
+
+namespace linkloop {
+namespace {
+
+using ::testing::HasSubstr;
+
+// The events as "source>target@seconds type;", or the error.
+std::string Read(const std::string& bytes, const std::string& options = "") {
+  const Scratch scratch;
+  proto::Input input;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(options, &input));
+  input.set_events(scratch.Write("log", bytes));
+  const absl::StatusOr<EventLog> log = ReadLog(input);
+  if (!log.ok()) return std::string(log.status().message());
+  std::string text;
+  for (const auto& [time, link, type] : log->events) {
+    absl::StrAppend(&text, log->ids[link.source], ">", log->ids[link.target], "@",
+                    FormatDuration(time - log->events.front().time), log->types[type], ";");
+  }
+  return FormatTime(log->events.front().time) + " " + text;
+}
+
+std::string Packed(const std::string& name, const std::vector<std::string>& files) {
+  const Scratch scratch;
+  archive* const writer = archive_write_new();
+  if (name == "zip") {
+    archive_write_set_format_zip(writer);
+  } else {
+    archive_write_set_format_raw(writer);
+    archive_write_add_filter_by_name(writer, name.c_str());
+  }
+  archive_write_open_filename(writer, (scratch / name).c_str());
+  for (const std::string& bytes : files) {
+    archive_entry* const entry = archive_entry_new();
+    archive_entry_set_pathname(entry, absl::StrCat(&bytes - files.data(), ".csv").c_str());
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_write_header(writer, entry);
+    archive_write_data(writer, bytes.data(), bytes.size());
+    archive_entry_free(entry);
+  }
+  archive_write_free(writer);
+  return Contents(scratch / name);
+}
+
+TEST(ReadLog, GivesOneResultHoweverTheTableIsSaved) {
+  for (const char* bytes : {
+           "5 7 1600000000\n7 9 1600000060\n",
+           "7 9 1600000060\n\n5   7 1600000000",
+           "5 7\t1600000000\r7 9\t1600000060\r",
+           "# A network\n# from to time\n5\t7\t1600000000000\n# more\n7\t9\t1600000060000\n",
+           "% 2 3 3\r\n5 7 1 1600000000\r\n7 9 4 1600000060\r\n",
+           "# dst src time\n7 5 1600000000000000\n9 7 1600000060000000\n",
+           "#dst,src,time\n7,5,1600000000000000000\n9,7,1600000060000000000\n",
+           "\xEF\xBB\xBFMy log;;\n;;\nSOURCE; Target ;Date\n5;7;2020-09-13 "
+           "12:26:40\n7;9;2020-09-13 12:27:40\n",
+           ",source,target,time\n0,5,7.0,1600000000.0\n1,6,,1600000001.0\n2,7,9.0,1600000060.0\n",
+           "text,time,to,from\n\"a, \"\"b\"\"\nc\",2020-09-13T14:26:40+02:00,\"7\",5\n5\" "
+           "disk,2020-09-13T12:27:40Z,9,7\n",
+           "src|dst|created_at\n5|7|Sun Sep 13 12:26:40 +0000 2020\n7|9|Sun Sep 13 12:27:40 +0000 "
+           "2020\n",
+           "4 4 1500000000\n5 7 1600000000\n7 9 1600000060\n",
+       }) {
+    EXPECT_EQ(Read(bytes), "2020-09-13T12:26:40Z 5>7@0s;7>9@1m;") << bytes;
+  }
+}
+
+TEST(ReadLog, TakesColumnsByNumberOrName) {
+  const std::string expected = "1970-01-01T00:00:03Z b>a@0sreply;";
+  EXPECT_EQ(Read("a b RE 0 3 #x\n", "columns: 'source=2,target=1,time=5'"), expected);
+  EXPECT_EQ(
+      Read("When,Who,Whom,How\n3,b,a,Reply\n", "columns: 'source=who,target=Whom,time=1,type=how'"),
+      expected);
+  EXPECT_EQ(Read("source,target,time,type\na,b,3,re\n", "columns: 'source=2,target=1'"), expected);
+}
+
+TEST(ReadLog, KeepsIdsOpaqueAndOrdersAnInstantByThem) {
+  EXPECT_EQ(Read("source,target,time\n7,007,1\nlong-name-b,#tag,1\nlong-name-a,x "
+                 "y,1\n007,7,1\n#tag,7,1.25\n"),
+            "1970-01-01T00:00:01Z 007>7@0s;7>007@0s;long-name-a>x "
+            "y@0s;long-name-b>#tag@0s;#tag>7@0.25s;");
+  EXPECT_THAT(Read("#tag 7 1600000000\n7 8 1600000001\n"), HasSubstr("#tag>7@0s;"));
+}
+
+TEST(ReadLog, KeepsTheTimeRangeAndUnit) {
+  EXPECT_EQ(Read("source,target,time\na,b,1000\nb,c,2000\nc,d,3000\n",
+                 "from: '2000' until: '1970-01-01T00:00:03Z' time_unit: 'ms'"),
+            "1970-01-01T00:00:02Z b>c@0s;");
+  EXPECT_EQ(Read("1 2 0\n2 3 120\n"), "1970-01-01T00:00:00Z 1>2@0s;2>3@2m;");
+}
+
+TEST(ReadLog, RefusesWhatItCouldMisread) {
+  const std::vector<std::pair<const char*, const char*>> cases = {
+      {"", "no events"},
+      {"source,target,time\n", "no events"},
+      {"1 1 1600000000\n", "1 are self-interactions"},
+      {"1 2 1600000000\n\n2 3 soon\n4 5 1600000001\n", "line 3: \"soon\" is not a time"},
+      {"1 2 soon\n2 3 1600000000\n4 5 1600000001\n", "line 1: \"soon\" is not a time"},
+      {"1 2 1600000000\n2 3\n", "line 2: the row that starts with \"2\" has 2 of the 3"},
+      {"1 2 1600000000\n2 3 1600000000000\n", "line 2: the time 1600000000000 is in milliseconds"},
+      {"1 2 1600000000\n2 3 0\n3 4 1600000001\n",
+       "line 2 (1970-01-01T00:00:00Z) lies 50 years before"},
+      {"1 2 20210311090000\n", "outside the years"},
+      {"source,target,date\n1,2,20210311\n", "could be dates or seconds"},
+      {"source,target,time\n1,2,03/04/2021\n", "is not a time"},
+      {"source,target,time\n1,2,2021-02-30\n", "is not a time"},
+      {"1 2 1\n2 3 5\n3 4 2\n", "looks like a weight"},
+      {"source,target\n1,2\n", R"(no time column among "source", "target")"},
+      {"source,target,date,time\n1,2,2021-03-11,09:00\n", "more than one time column"},
+      {"source,target,time\n9.011E+17,2,5\n", "has been rounded"},
+      {"source,target,time\n\"1,2,5\n3,4,6\n", "line 2: the quotes do not pair up"},
+  };
+  for (const auto& [bytes, message] : cases) EXPECT_THAT(Read(bytes), HasSubstr(message));
+  EXPECT_THAT(Read(std::string("1\0 \0", 4)), HasSubstr("UTF-8"));
+  EXPECT_THAT(Read("1 2 1600000000\n", "columns: 'source=2'"), HasSubstr("both source and target"));
+  EXPECT_THAT(Read("1 2 1600000000\n", "columns: 'sorce=2'"), HasSubstr("did you mean \"source\""));
+}
+
+TEST(ReadLog, UnpacksWholeFilesAndRefusesDamagedOnes) {
+  const std::string plain = AsCsv(RandomEvents(1, 1000, 30'000));
+  const std::string expected = Read(plain);
+  for (const char* name : {"gzip", "zstd", "bzip2", "xz", "zip"}) {
+    const std::string packed = Packed(name, {plain});
+    EXPECT_TRUE(Read(packed) == expected) << name;
+    EXPECT_THAT(Read(packed.substr(0, packed.size() * 9 / 10)), HasSubstr("cannot read")) << name;
+  }
+  std::string bad_checksum = Packed("gzip", {plain});
+  bad_checksum[bad_checksum.size() - 6] ^= 1;
+  EXPECT_THAT(Read(bad_checksum), HasSubstr("damaged"));
+  EXPECT_THAT(Read(Packed("zip", {plain, plain})), HasSubstr("several files"));
+}
+
+TEST(ReadLog, ReadsTheRealLogs) {
+  if (SharedFile("data").empty()) GTEST_SKIP() << "the shared data is not there";
+  const std::vector<std::tuple<const char*, const char*, uint64_t>> logs = {
+      {"higgs/higgs-activity_time.txt.gz", "", 563'069},
+      {"sanremo/Sanremo2016_final-activity.txt.gz", "", 466'678},
+      {"conover/retweet.edgelist.gz", "source=2,target=1,time=5", 61'157},
+      {"mathoverflow/sx-mathoverflow.txt.gz", "", 506'550},
+      {"collegemsg/CollegeMsg.txt.gz", "", 59'835},
+      {"radoslaw/out.radoslaw_email.gz", "", 82'927}};
+  for (const auto& [name, columns, rows] : logs) {
+    proto::Input input;
+    input.set_events(SharedFile("data/") + name);
+    input.set_columns(columns);
+    const absl::StatusOr<EventLog> log = ReadLog(input);
+    ASSERT_TRUE(log.ok()) << log.status();
+    EXPECT_EQ(log->events.size() + log->summary.self_interactions(), rows) << name;
+    EXPECT_GT(log->summary.first_time(), *ParseDate("2004-01-01")) << name;
+  }
+}
+
+}  // namespace
+}  // namespace linkloop

@@ -1,0 +1,166 @@
+// The program, as a user runs it.
+
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "absl/strings/str_cat.h"
+#include "gmock/gmock.h"
+#include "tests/support/files.h"
+
+namespace linkloop {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+class Cli : public testing::Test {
+ protected:
+  Cli() { scratch_.Write("log.csv", AsCsv(RandomEvents(1, 100, 600))); }
+
+  // Standard output, after a success.
+  std::string Succeeds(const std::string& arguments) const {
+    EXPECT_EQ(Call(arguments), 0) << File("stderr");
+    return File("stdout");
+  }
+
+  void Fails(const std::string& arguments, const std::string& message) const {
+    EXPECT_EQ(Call(arguments), 1) << arguments;
+    const std::string error = File("stderr");
+    EXPECT_THAT(error, StartsWith("linkloop: "));
+    EXPECT_THAT(error, HasSubstr(message));
+    EXPECT_EQ(error.find('\n'), error.size() - 1) << error;
+  }
+
+  std::string File(const std::string& name) const { return Contents(scratch_ / name); }
+
+  Scratch scratch_;
+
+ private:
+  int Call(const std::string& arguments) const {
+    const std::string command = absl::StrCat("cd '", scratch_ / "", "' && '" LINKLOOP_PROGRAM "' ",
+                                             arguments, " >stdout 2>stderr");
+    const int status = std::system(command.c_str());
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+};
+
+TEST_F(Cli, RunsWithOnlyALogAndSaysWhatItChose) {
+  const std::string effects = Succeeds("run --events log.csv --out out");
+  EXPECT_THAT(File("stderr"), HasSubstr("600 events"));
+  EXPECT_THAT(File("stderr"), HasSubstr("warm-up 2m, then 88 steps of 10s"));
+  EXPECT_THAT(effects, ContainsRegex("popularity: [0-9]+ links added"));
+  EXPECT_THAT(effects, ContainsRegex("in_degree_gini .* -0.[0-9]+ to -0.[0-9]+"));
+  EXPECT_THAT(effects, HasSubstr("simulation noise"));
+  EXPECT_THAT(
+      File("out/summary.csv"),
+      StartsWith("arm,metric,control,value,effect,ci_low,ci_high,mean_effect,links_added\n"));
+}
+
+TEST_F(Cli, TheStoredScenarioRunsAgainAndFlagsOverrideIt) {
+  Succeeds(
+      "run --events log.csv --out a --predictors jaccard:user_side=out --step 100s --seed 010");
+  EXPECT_THAT(File("a/scenario.txtpb"), HasSubstr("seed: 10\n"));
+  Succeeds("run a/scenario.txtpb --out b");
+  EXPECT_EQ(File("a/trace.csv"), File("b/trace.csv"));
+  EXPECT_THAT(Succeeds("run a/scenario.txtpb --out c --predictors none"), HasSubstr("The control"));
+  EXPECT_THAT(File("c/trace.csv"), Not(HasSubstr("jaccard")));
+  Succeeds("run c/scenario.txtpb --out d");
+  EXPECT_EQ(File("c/trace.csv"), File("d/trace.csv"));
+}
+
+TEST_F(Cli, TheShippedScenariosRun) {
+  int count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(LINKLOOP_SOURCE_DIR "/scenarios")) {
+    EXPECT_THAT(Succeeds(absl::StrCat("run '", entry.path().string(), "' --events log.csv --out ",
+                                      ++count)),
+                HasSubstr("links added"));
+  }
+  EXPECT_GT(count, 0);
+}
+
+TEST_F(Cli, SaysWhenAComparisonWouldMislead) {
+  const std::string run = "run --events log.csv --step 100s --overwrite --out out --predictors ";
+  EXPECT_THAT(Succeeds(run + "jaccard:user_side=in,random --accept 0.3"), HasSubstr("--budget"));
+  EXPECT_THAT(Succeeds(run + "popularity,random --accept 0.3"), Not(HasSubstr("--budget")));
+  EXPECT_THAT(Succeeds(run + "random --link-lifetime 99s"), HasSubstr("lapsed before"));
+}
+
+TEST_F(Cli, RefusesBadRequestsBeforeWritingAnything) {
+  scratch_.Write("bad.csv", "source,target,time\na,b,1\nb,c,later\n");
+  const std::vector<std::pair<const char*, const char*>> cases = {
+      {"--events missing.csv", "cannot read missing.csv: No such file"},
+      {"--events bad.csv", "bad.csv, line 3: \"later\" is not a time"},
+      {"", "name one with --events"},
+      {"log.csv", "put --events before it"},
+      {"--events log.csv --predictors adamic_adar", "did you mean \"adamic-adar\"?"},
+      {"--events log.csv --replicate=3", "did you mean \"--replicates\"?"},
+      {"--events log.csv --audience everyone", "active, all"},
+      {"--events log.csv --top-k -1",
+       "--top-k is \"-1\"; it must be a whole number from 1 to 1000"},
+      {"--events log.csv --threads -2", "--threads is \"-2\""},
+      {"--events log.csv --warmup 1d", "--warmup is 1d, but the log spans only"}};
+  for (const auto& [arguments, message] : cases) {
+    Fails(absl::StrCat("run --out out ", arguments), message);
+  }
+  EXPECT_FALSE(std::filesystem::exists(scratch_ / "out"));
+  Fails("rum", "did you mean \"run\"?");
+  Fails("run --events log.csv --out log.csv", "must be a folder");
+}
+
+TEST_F(Cli, ReplacesNothingUnasked) {
+  const std::string log = File("log.csv");
+  Succeeds("run --events log.csv --step 100s --out out");
+  const std::string trace = File("out/trace.csv");
+  scratch_.Write("out/notes.txt", "mine");
+  Fails("run --events log.csv --out out", "already holds a run");
+  Fails("run --events missing.csv --out out --overwrite", "cannot read");
+  Fails("run --events out/trace.csv --out out --overwrite", "would replace the log");
+  Fails("export out --graph out/trace.csv", "belongs to the run");
+  Fails("export out --graph log.csv", "belongs to the run");
+  Fails("convert --events log.csv --out ./log.csv", "the log itself");
+  EXPECT_EQ(File("out/trace.csv"), trace);
+  EXPECT_EQ(File("log.csv"), log);
+
+  Succeeds("run --events log.csv --step 100s --out out --overwrite --predictors none");
+  EXPECT_NE(File("out/trace.csv"), trace);
+  EXPECT_EQ(File("out/notes.txt"), "mine");
+  EXPECT_FALSE(std::filesystem::exists(scratch_ / "out/journals/arm-1-replicate-0.pb"));
+}
+
+TEST_F(Cli, ExportsWithoutTheLog) {
+  Succeeds("run --events log.csv --step 100s --out out --predictors random");
+  std::filesystem::remove(scratch_ / "log.csv");
+  Succeeds("export out --arm random --replicate 4 --graph g.csv --communities c.csv");
+  const Row last = ReadCsv(scratch_ / "out/trace.csv").back();
+  EXPECT_EQ(absl::StrCat(ReadCsv(scratch_ / "g.csv").size()), last.at("links"));
+  EXPECT_EQ(absl::StrCat(ReadCsv(scratch_ / "c.csv").size()), last.at("users"));
+  Fails("export out --arm randon --graph g.csv", "did you mean \"random\"?");
+  Fails("export out --step 99 --graph g.csv", "this run has 0 to 9");
+  Fails("export out --replicate 5 --graph g.csv", "this run has 0 to 4");
+  Fails("export out --recommendations r.csv", "--keep-lists");
+  Fails("export out --graph g.csv --communities ./g.csv", "named twice");
+  Fails("export out", "nothing to export");
+}
+
+TEST_F(Cli, ConvertsInspectsGeneratesAndLists) {
+  scratch_.Write("small.txt", "b c 1600000060 MT\na b 1600000000 RT\nc c 1600000001 RE\n");
+  EXPECT_EQ(Succeeds("convert --events small.txt"),
+            "source,target,time,type\na,b,2020-09-13T12:26:40Z,retweet\nb,c,2020-09-13T12:27:40Z,"
+            "mention\n");
+  EXPECT_THAT(Succeeds("inspect --events small.txt"), HasSubstr("1 self-interaction\n"));
+  Succeeds("generate --events 2000 --users 150 --duration 2d --out made.csv.gz");
+  EXPECT_THAT(Succeeds("inspect --events made.csv.gz"), HasSubstr("2,000 events among 150 users"));
+
+  const std::string list = Succeeds("list");
+  EXPECT_THAT(list, ContainsRegex("user_side .*default und"));
+  Succeeds("run --events small.txt --out out");
+  const std::vector<Row> trace = ReadCsv(scratch_ / "out/trace.csv");
+  for (const auto& [column, value] : trace.front())
+    EXPECT_THAT(list, HasSubstr("  " + column + " "));
+}
+
+}  // namespace
+}  // namespace linkloop
