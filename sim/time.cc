@@ -80,7 +80,7 @@ Duration RoundDuration(Duration wanted, std::optional<Duration> whole) {
   for (const int n : {1, 2, 5, 10, 15, 30}) round.insert(round.end(), {n * kSecond, n * kMinute});
   for (const int n : {1, 2, 3, 4, 6, 12}) round.push_back(n * kHour);
   for (const int n : {1, 2, 3, 4}) round.push_back(n * kDay);
-  for (const int n : {1, 2, 3, 4, 6, 8, 13, 26, 52, 104, 208}) round.push_back(n * kWeek);
+  for (const int n : {1, 2, 3, 4, 6, 8, 13, 26, 52, 104, 208, 416}) round.push_back(n * kWeek);
   const auto miss = [&](Duration duration) {
     return std::abs(std::log(static_cast<double>(duration) / static_cast<double>(wanted + 1)));
   };
