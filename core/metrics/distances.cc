@@ -10,7 +10,9 @@ namespace linkloop {
 namespace {
 
 // Tables take a byte for each source and reached user, which is quadratic if all are sources.
-constexpr size_t kMostTables = 4;
+bool TablesFit(size_t sources, size_t users) {
+  return sources <= 1024 || sources * users <= 256'000'000;
+}
 
 }  // namespace
 
@@ -31,7 +33,7 @@ void Distances::Sample(const Graph& graph, UserId first_arrival) {
 
 // Only speed hangs on this: both ways give the same numbers.
 bool Distances::WorthRepairing(const Graph& graph, const Batch& batch) const {
-  return groups_.size() <= kMostTables &&
+  return TablesFit(sources_.size(), graph.users()) &&
          5 * batch.added.size() + 100 * batch.removed.size() < graph.links();
 }
 
@@ -39,6 +41,13 @@ void Distances::Update(const Graph& graph, const Change& change) {
   const Batch& batch = change.batch();
   if (change.touched().empty() && batch.arrivals.empty()) return;
   Sample(graph, graph.users() - batch.arrivals.size());
+  for (const Touch& touch : change.touched()) {
+    const uint32_t degree = graph.degrees(touch.user).out;
+    if (by_out_degree_.size() <= degree) by_out_degree_.resize(degree + 1);
+    --by_out_degree_[touch.before.out];
+    ++by_out_degree_[degree];
+  }
+  while (by_out_degree_.size() > 1 && by_out_degree_.back() == 0) by_out_degree_.pop_back();
   const bool repair = WorthRepairing(graph, batch);
   tbb::parallel_for(size_t{0}, groups_.size(), [&](size_t index) {
     const Users rest = sources().subspan(index * kLanes);
@@ -67,9 +76,14 @@ void Distances::Measure(const Graph& graph, Readings& readings) const {
   for (size_t source = 0; source < sources_.size(); ++source) mean += closeness(source);
   mean /= count;
   double squares = 0;
+  double missed = static_cast<double>(by_out_degree_.size() - 1) / others;
   for (size_t source = 0; source < sources_.size(); ++source) {
+    if (closeness(source) >= missed) missed = 0;
     squares += (closeness(source) - mean) * (closeness(source) - mean);
   }
+  // If some user links to more people than any source reaches, the sample has missed the users who
+  // matter and its spread is too small. The error then allows for one such user.
+  squares += missed * missed;
   readings["reciprocal_distance"] = mean;
   const double unsampled = 1 - count / graph.users();
   readings["reciprocal_distance_se"] = std::sqrt(unsampled * squares / (count - 1) / count);

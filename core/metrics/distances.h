@@ -44,6 +44,7 @@ class Distances final : public Tracker {
   std::vector<UserId> sources_;
   std::priority_queue<std::pair<uint64_t, uint32_t>> by_draw_;  // With the index in `sources_`.
   std::vector<Group> groups_;
+  std::vector<int64_t> by_out_degree_ = {0};  // Users, up to the greatest; entry 0 is not used.
 };
 
 }  // namespace linkloop

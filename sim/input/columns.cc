@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "core/spelling.h"
 #include "core/status.h"
+#include "sim/input/table_reader.h"
 #include "sim/input/timestamp.h"
 
 namespace linkloop {
@@ -41,6 +42,13 @@ std::optional<size_t> Number(absl::string_view text) {
   uint32_t number = 0;
   return absl::SimpleAtoi(text, &number) ? std::optional<size_t>(number) : std::nullopt;
 }
+
+bool IsNumber(absl::string_view text) {
+  double number = 0;
+  return absl::SimpleAtod(text, &number);
+}
+
+bool IsType(absl::string_view text) { return TwitterType(text).has_value(); }
 
 absl::StatusOr<Wanted> ParseWanted(absl::string_view text) {
   Wanted wanted;
@@ -81,14 +89,14 @@ std::vector<size_t> Named(const Row& row, Field field, const std::string& wanted
 bool IsComment(const Row& row) {
   const std::string& first = row.front();
   if (!absl::StartsWith(first, "#") && !absl::StartsWith(first, "%")) return false;
-  return first.size() == 1 || first[1] == ' ' || std::ranges::none_of(row, LooksLikeTime);
+  return OpensComment(first) || std::ranges::none_of(row, LooksLikeTime);
 }
 
-bool HasNumberOrTime(const Row& row) {
-  return std::ranges::any_of(row, [](const std::string& cell) {
-    double number = 0;
-    return absl::SimpleAtod(cell, &number) || LooksLikeTime(cell);
-  });
+bool AllWords(const Row& row) {
+  const auto has_value = [](const std::string& cell) {
+    return IsNumber(cell) || LooksLikeTime(cell);
+  };
+  return row.size() > 1 && !row.back().empty() && std::ranges::none_of(row, has_value);
 }
 
 // The header is the last row of words before the data, and rows above it are titles. A comment
@@ -106,7 +114,7 @@ void FindHeader(Rows rows, const Wanted& wanted, Columns& columns) {
   size_t& next = columns.rows_before = words;
   if (words == 0) {
     while (next < rows.size() && IsComment(rows[next])) ++next;
-    if (next < rows.size() && !HasNumberOrTime(rows[next])) words = ++next;
+    if (next < rows.size() && AllWords(rows[next])) words = ++next;
   }
   if (words > 0) {
     columns.header = rows[words - 1];
@@ -123,43 +131,80 @@ bool AllCells(Rows rows, size_t column, Test test) {
       rows, [&](const Row& row) { return column >= row.size() || test(row[column]); });
 }
 
+bool MostlyTimes(Rows data, size_t column) {
+  const auto has_time = [&](const Row& row) {
+    return column < row.size() && LooksLikeTime(row[column]);
+  };
+  return 2 * std::ranges::count_if(data, has_time) >= std::ssize(data);
+}
+
+// The numbers in a column.
+std::vector<double> Numbers(Rows data, size_t column) {
+  std::vector<double> numbers;
+  for (const Row& row : data) {
+    double number = 0;
+    if (column < row.size() && absl::SimpleAtod(row[column], &number)) numbers.push_back(number);
+  }
+  return numbers;
+}
+
+// Long ids pass for times, but are spread over more decades than a log is.
+bool TimeComesFirst(Rows data) {
+  if (!MostlyTimes(data, 0)) return false;
+  if (!IsNumber(data.front().front())) return true;
+  const auto spread = [&](size_t column) {
+    const std::vector<double> numbers = Numbers(data, column);
+    return numbers.empty() ? 1 : std::ranges::max(numbers) / std::ranges::min(numbers);
+  };
+  return spread(0) < 1.3 && spread(2) > 1.3;
+}
+
+bool CountsRows(Rows data) {
+  const std::vector<double> numbers = Numbers(data, 0);
+  const auto skips = [](double a, double b) { return b != a + 1; };
+  return numbers.size() > 4 && std::ranges::adjacent_find(numbers, skips) == numbers.end();
+}
+
 // Without a header the time is third, or fourth after a weight or a type. Small numbers in third
 // place pass for times only if they rise as a clock does.
 absl::StatusOr<size_t> TimeByContent(Rows data) {
   const Row& first = data.front();
-  if (first.size() < 3) return Invalid("no time column: the first row has only ", first.size());
-  const auto mostly_times = [&](size_t column) {
-    return 2 * std::ranges::count_if(data,
-                                     [&](const Row& row) {
-                                       return column < row.size() && LooksLikeTime(row[column]);
-                                     }) >
-           std::ssize(data);
-  };
-  if (mostly_times(2)) return 2;
-  if (mostly_times(3)) return 3;
-  double last = 0;
-  const bool rising = AllCells(data, 2, [&](const std::string& cell) {
-    const double before = last;
-    return absl::SimpleAtod(cell, &last) && last >= before;
-  });
-  if (rising && last > 100 && first.size() == 3) return 2;
+  if (first.size() < 3) return Invalid("the first row has no third column for the time");
+  if (TimeComesFirst(data)) return Invalid("column 1 (", Quoted(first[0]), ") looks like the time");
+  if (MostlyTimes(data, 3) && CountsRows(data)) return Invalid("column 1 looks like a row number");
+  if (MostlyTimes(data, 2)) return 2;
+  if (MostlyTimes(data, 3) && (AllCells(data, 2, IsNumber) || AllCells(data, 2, IsType))) return 3;
+  const std::vector<double> third = Numbers(data, 2);
+  if (third.size() == data.size() && first.size() == 3 && std::ranges::is_sorted(third) &&
+      third.back() > 100) {
+    return 2;
+  }
   return Invalid("column 3 (", Quoted(first[2]), ") looks like a ",
-                 absl::SimpleAtod(first[2], &last) ? "weight" : "word", ", not a time");
+                 IsNumber(first[2]) ? "weight" : "word", ", not a time");
+}
+
+// R writes row names without a heading, which would shift every column by one.
+bool OneWiderThanHeader(const Row& header, Rows data) {
+  const auto is_wider = [&](const Row& row) { return row.size() == header.size() + 1; };
+  const auto fills_last = [](const Row& row) { return !row.back().empty(); };
+  return !header.empty() && std::ranges::all_of(data, is_wider) &&
+         std::ranges::any_of(data, fills_last);
 }
 
 absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wanted,
                                              const Row& header, Rows data) {
   using Column = std::optional<size_t>;
-  if (const Column number = Number(wanted)) return Column(*number - 1);
+  if (const Column number = Number(wanted)) {
+    const size_t width = std::ranges::max(data, {}, &Row::size).size();
+    if (*number > width) return Invalid("there is no column ", *number, ", only ", width);
+    return Column(*number - 1);
+  }
   if (header.empty()) {
     if (!wanted.empty()) return Invalid("there is no header to find ", Quoted(wanted), " in");
     if (field == kTime) return TimeByContent(data);
     if (field != kType) return Column(field);
     for (const size_t column : {3, 2}) {
-      if (column < data.front().size() && AllCells(data, column, [](const std::string& cell) {
-            return TwitterType(cell).has_value();
-          }))
-        return column;
+      if (column < data.front().size() && AllCells(data, column, IsType)) return column;
     }
     return Column();
   }
@@ -181,6 +226,12 @@ absl::StatusOr<Columns> FindColumns(absl::string_view wanted_text, const std::ve
   FindHeader(rows, wanted, columns);
   const Rows data = Rows(rows).subspan(columns.rows_before);
   if (data.empty()) return Invalid("there are no events in it");
+  if (OneWiderThanHeader(columns.header, data)) {
+    if (!Number(wanted[kSource]) || !Number(wanted[kTarget]) || !Number(wanted[kTime])) {
+      return Invalid("the rows have one cell more than the header has names", kAdvice);
+    }
+    columns.header.clear();
+  }
   for (const Field field : kFields) {
     const auto column = Locate(field, wanted[field], columns.header, data);
     if (!column.ok()) return Invalid(column.status().message(), kAdvice);
@@ -195,14 +246,22 @@ absl::StatusOr<Columns> FindColumns(absl::string_view wanted_text, const std::ve
   return columns;
 }
 
+std::vector<absl::string_view> Columns::Sample(Field field, const std::vector<Row>& rows) const {
+  std::vector<absl::string_view> cells;
+  for (const Row& row : Rows(rows).subspan(rows_before)) {
+    if (*of[field] < row.size()) cells.emplace_back(row[*of[field]]);
+  }
+  return cells;
+}
+
 std::string Columns::Describe() const {
   std::vector<std::string> parts;
   for (const Field field : kFields) {
     if (!of[field]) continue;
-    const size_t column = *of[field];
+
     parts.push_back(absl::StrCat(
         kFieldNames[field], " = ",
-        column < header.size() ? Quoted(header[column]) : absl::StrCat("column ", column + 1)));
+        heading(field).empty() ? absl::StrCat("column ", *of[field] + 1) : Quoted(heading(field))));
   }
   return absl::StrJoin(parts, ", ");
 }

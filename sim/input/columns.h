@@ -19,6 +19,15 @@ struct Columns {
   // Such as "source = column 1, target = column 2, time = column 3".
   std::string Describe() const;
 
+  // Empty if the field's column has none.
+  absl::string_view heading(Field field) const {
+    return *of[field] < header.size() ? header[*of[field]] : absl::string_view();
+  }
+
+  // A field's cells in the first rows of the table.
+  std::vector<absl::string_view> Sample(Field field,
+                                        const std::vector<std::vector<std::string>>& rows) const;
+
   std::array<std::optional<size_t>, 4> of;  // By Field, from 0. Only the type can be missing.
   std::vector<std::string> header;          // Empty if the table has none.
   size_t rows_before = 0;                   // Comments, titles and the header.

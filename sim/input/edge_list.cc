@@ -1,12 +1,15 @@
 #include "sim/input/edge_list.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "core/spelling.h"
 #include "core/status.h"
+#include "sim/formula_guard.h"
 #include "sim/input/columns.h"
+#include "sim/input/id_reader.h"
 #include "sim/input/table_reader.h"
 #include "sim/input/timestamp.h"
 
@@ -15,82 +18,95 @@ namespace {
 
 constexpr size_t kPreviewRows = 1000;
 
-bool IsDigits(absl::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
+bool IsTimeOfDay(absl::string_view cell) {
+  return cell.size() >= 4 && absl::ascii_isdigit(cell[0]) && (cell[1] == ':' || cell[2] == ':');
 }
 
-// Ids are opaque, but for what tools do to a column of numbers: pandas writes 12 as 12.0 once a
-// value is missing, and a spreadsheet rounds long ones to 9.011E+17.
-absl::Status MendId(absl::string_view& id) {
-  if (id.size() < 3) return absl::OkStatus();
-  const absl::string_view whole = id.substr(0, id.size() - 2);
-  if (id[whole.size()] == '.' && id.back() == '0' && IsDigits(whole)) id = whole;
-  if (id.size() >= 5 && id[id.size() - 3] == '+' && absl::ascii_isdigit(id[0]) &&
-      absl::ascii_tolower(id[id.size() - 4]) == 'e' && IsDigits(id.substr(id.size() - 2))) {
-    return Invalid("the id ", Quoted(id), " has been rounded, as a spreadsheet does, so different ",
-                   "users have merged; export the ids as text");
+// Turns rows into events.
+class RowReader {
+ public:
+  RowReader(const Columns& columns, IdReader ids, TimestampReader times)
+      : columns_(columns),
+        needed_(1 + std::max({*columns.of[kSource], *columns.of[kTarget], *columns.of[kTime]})),
+        ids_(std::move(ids)),
+        times_(times) {}
+
+  const TimestampReader& times() const { return times_; }
+
+  // Where the first column is free text, it may open with a comment's mark too.
+  bool IsComment(Cells cells) const {
+    if (!OpensComment(cells.front())) return false;
+    const bool free_text = std::ranges::find(columns_.of, size_t{0}) == columns_.of.end();
+    return !free_text || cells.size() < needed_ || !LooksLikeTime(cells[*columns_.of[kTime]]);
   }
-  return absl::OkStatus();
-}
 
-absl::Status ReadEvent(Cells cells, const Columns& columns, TimestampReader& times,
-                       RawEvent& event) {
-  const size_t needed =
-      1 + std::max({*columns.of[kSource], *columns.of[kTarget], *columns.of[kTime]});
-  if (cells.size() < needed) {
-    return Invalid("the row that starts with ", Quoted(cells.front()), " has ", cells.size(),
-                   " of the ", needed, " columns needed (", columns.Describe(), ")");
-  }
-  event.source = cells[*columns.of[kSource]];
-  event.target = cells[*columns.of[kTarget]];
-  const size_t type = columns.of[kType].value_or(cells.size());
-  event.type = type < cells.size() ? cells[type] : "";
-  LINKLOOP_TRY(MendId(event.source));
-  LINKLOOP_TRY(MendId(event.target));
-  LINKLOOP_ASSIGN(event.time, times.Read(cells[*columns.of[kTime]]));
-  return absl::OkStatus();
-}
-
-// Dates such as 20210311 would pass for seconds.
-absl::Status CheckForCompactDates(std::span<const std::vector<std::string>> rows, size_t column) {
-  for (const std::vector<std::string>& row : rows) {
-    if (column >= row.size() || row[column].size() != 8) return absl::OkStatus();
-    const std::string& cell = row[column];
-    if (!ParseDate(absl::StrCat(cell.substr(0, 4), "-", cell.substr(4, 2), "-", cell.substr(6)))) {
-      return absl::OkStatus();
+  absl::Status Read(Cells cells, RawEvent& event) {
+    if (cells.size() < needed_) {
+      return Invalid("the row that starts with ", Quoted(cells.front()), " has ", cells.size(),
+                     " of the ", needed_, " columns needed (", columns_.Describe(), ")");
     }
+    event.source = cells[*columns_.of[kSource]];
+    event.target = cells[*columns_.of[kTarget]];
+    const size_t type = columns_.of[kType].value_or(cells.size());
+    event.type = type < cells.size() ? Unguarded(cells[type]) : "";
+    LINKLOOP_TRY(ids_.Read(event.source));
+    LINKLOOP_TRY(ids_.Read(event.target));
+    const Cells time = cells.subspan(*columns_.of[kTime]);
+    const bool in_two =
+        time.size() > 1 && time[0].size() == 10 && time[0][4] == '-' && IsTimeOfDay(time[1]);
+    LINKLOOP_ASSIGN(event.time, in_two ? times_.Read(absl::StrCat(time[0], " ", time[1]))
+                                       : times_.Read(time[0]));
+    return absl::OkStatus();
   }
-  return Invalid("times such as ", rows.front()[column], " could be dates or seconds; write dates ",
-                 "as 2021-03-11, or give --time-unit s");
-}
+
+  // Two stray quotes in unescaped text make one cell of all the rows between them.
+  absl::Status CheckForSwallowedRows(Cells cells, char separator) const {
+    for (const absl::string_view cell : cells) {
+      const std::vector<absl::string_view> lines = absl::StrSplit(cell, '\n');
+      for (const absl::string_view line : std::span(lines).subspan(1)) {
+        const std::vector<absl::string_view> inner = absl::StrSplit(line, separator);
+        if (inner.size() < needed_ || !LooksLikeTime(inner[*columns_.of[kTime]])) continue;
+        return Invalid("a quote opens here and runs over the event ", Quoted(line),
+                       "; a cell with a quote in it must be put in quotes, with its own doubled");
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  const Columns& columns_;
+  size_t needed_;
+  IdReader ids_;
+  TimestampReader times_;
+};
 
 }  // namespace
 
 absl::StatusOr<std::string> ReadEdgeList(const proto::Input& input, LogBuilder& log) {
-  LINKLOOP_ASSIGN(TimestampReader times, TimestampReader::For(input.time_unit()));
+  LINKLOOP_ASSIGN(const TimestampReader times, TimestampReader::For(input.time_unit()));
   LINKLOOP_ASSIGN(TableReader table, TableReader::Open(input.events()));
   LINKLOOP_ASSIGN(const auto preview, table.Preview(kPreviewRows));
   const absl::StatusOr<Columns> columns = FindColumns(input.columns(), preview);
   absl::Status status = columns.status();
-  if (status.ok() && input.time_unit().empty()) {
-    status =
-        CheckForCompactDates(std::span(preview).subspan(columns->rows_before), *columns->of[kTime]);
-  }
+  if (status.ok())
+    status = times.CheckSample(columns->Sample(kTime, preview), columns->heading(kTime));
   if (!status.ok()) return Invalid(input.events(), ": ", status.message());
 
+  RowReader reader(*columns, IdReader(columns->Sample(kSource, preview)), times);
   for (size_t row = 0;; ++row) {
     LINKLOOP_ASSIGN(const Cells cells, table.Next());
     if (cells.empty()) break;
-    if (row < columns->rows_before || cells[0] == "#" || cells[0] == "%") continue;
+    if (row < columns->rows_before || reader.IsComment(cells)) continue;
     RawEvent event;
     event.line = table.line();
-    status = ReadEvent(cells, *columns, times, event);
-    if (!status.ok() && cells.size() == 1 && absl::StrContains("#%", cells[0].front())) continue;
+    status = reader.Read(cells, event);
+    if (table.row_spans_lines())
+      status.Update(reader.CheckForSwallowedRows(cells, table.separator()));
     if (status.ok()) status = log.Add(event);
     if (!status.ok()) return Invalid(table.Where(), status.message());
   }
   return absl::StrCat(columns->Describe(), "; separated by ", table.separator_name(),
-                      "; times are ", times.Describe());
+                      "; times are ", reader.times().Describe());
 }
 
 }  // namespace linkloop

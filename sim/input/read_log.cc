@@ -17,6 +17,10 @@ absl::StatusOr<Time> Bound(absl::string_view flag, absl::string_view text, absl:
   LINKLOOP_ASSIGN(TimestampReader reader, TimestampReader::For(unit));
   absl::StatusOr<Time> time = reader.Read(text);
   if (!time.ok()) return Invalid(flag, ": ", time.status().message());
+  if (unit.empty() && (!LooksLikeTime(text) || !reader.CheckSample({text}).ok())) {
+    return Invalid(flag, " is ", text,
+                   "; write a date as 2021-03-11, or give --time-unit for a count");
+  }
   return time;
 }
 

@@ -121,7 +121,8 @@ bool TableReader::Split(absl::string_view line) {
       while (next < end && *next != separator) ++next;
       cells_.push_back(Trimmed(begin, next));
     }
-    if (!cells_.back().empty() && cells_.back().front() == '"') return false;
+    const bool quoted = !cells_.back().empty() && cells_.back().front() == '"';
+    if (quoted && (separator != ' ' || !OpensComment(cells_.front()))) return false;
   }
   return true;
 }

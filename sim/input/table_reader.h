@@ -15,6 +15,12 @@ namespace linkloop {
 
 using Cells = std::span<const absl::string_view>;
 
+// Whether the first cell of a row is # or %, alone or followed by a space. "#tag" is an id.
+inline bool OpensComment(absl::string_view cell) {
+  return !cell.empty() && (cell[0] == '#' || cell[0] == '%') &&
+         (cell.size() == 1 || cell[1] == ' ' || cell[1] == cell[0]);
+}
+
 // The rows of a text table, separated by tabs, semicolons, commas or bars, with CSV quoting, or by
 // runs of blanks. Cells come without surrounding blanks, and empty rows are passed over.
 class TableReader {
@@ -30,9 +36,12 @@ class TableReader {
   // The line on which the last row began.
   uint64_t line() const { return row_line_; }
 
+  bool row_spans_lines() const { return lines_ > row_line_; }
+
   // "path, line n: ", to open a message with.
   std::string Where() const;
 
+  char separator() const { return separator_; }
   absl::string_view separator_name() const;
 
  private:

@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "core/spelling.h"
 #include "core/status.h"
 
@@ -47,6 +48,22 @@ size_t UnitBySize(int64_t number) {
   return unit;
 }
 
+// 20210311, with or without hours, minutes and seconds after it.
+bool IsCompactDate(absl::string_view cell) {
+  if (cell.size() < 8 || cell.size() > 14 || cell.size() % 2 != 0 || cell < "1990") return false;
+  const std::string digits = absl::StrCat(cell, "000000");
+  return cell < "21" && ParseDate(absl::StrCat(digits.substr(0, 4), "-", digits.substr(4, 2), "-",
+                                               digits.substr(6, 2), " ", digits.substr(8, 2), ":",
+                                               digits.substr(10, 2)))
+                            .has_value();
+}
+
+// Spreadsheets count days from 1900. These are the years 1982 to 2064.
+bool IsSpreadsheetDate(absl::string_view cell) {
+  const std::optional<Decimal> number = ParseDecimal(cell);
+  return number && number->whole >= 30'000 && number->whole < 60'000;
+}
+
 }  // namespace
 
 absl::StatusOr<TimestampReader> TimestampReader::For(absl::string_view unit) {
@@ -61,6 +78,20 @@ absl::StatusOr<TimestampReader> TimestampReader::For(absl::string_view unit) {
   return reader;
 }
 
+absl::Status TimestampReader::CheckSample(const std::vector<absl::string_view>& cells,
+                                          absl::string_view heading) const {
+  if (given_ || cells.empty()) return absl::OkStatus();
+  const auto has_fraction = [](absl::string_view cell) {
+    return ParseDecimal(cell)->billionths > 0;
+  };
+  const bool counts_days = std::ranges::all_of(cells, IsSpreadsheetDate) &&
+                           (absl::StrContains(absl::AsciiStrToLower(heading), "date") ||
+                            std::ranges::any_of(cells, has_fraction));
+  if (!counts_days && !std::ranges::all_of(cells, IsCompactDate)) return absl::OkStatus();
+  return Invalid("times such as ", cells.front(), " could be dates or seconds; write dates as ",
+                 "2021-03-11 09:00, or give --time-unit s");
+}
+
 absl::StatusOr<Time> TimestampReader::Read(absl::string_view cell) {
   const std::optional<Decimal> number = ParseDecimal(cell);
   if (!number) {
@@ -72,7 +103,7 @@ absl::StatusOr<Time> TimestampReader::Read(absl::string_view cell) {
     const size_t unit = UnitBySize(number->whole);
     if (unit_.value_or(unit) != unit) {
       return Invalid("the time ", cell, " is in ", kUnits[unit].name, " but earlier lines are in ",
-                     kUnits[*unit_].name, "; mend the file, or name its one unit with --time-unit");
+                     kUnits[*unit_].name, "; give all times in one unit");
     }
     unit_ = unit;
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -17,6 +18,10 @@ class TimestampReader {
   // `unit` is s, ms, us or ns. If it is empty the size of the first number tells, and all later
   // ones must agree.
   static absl::StatusOr<TimestampReader> For(absl::string_view unit);
+
+  // Refuses the first cells of a column if they are dates that would pass for counts.
+  absl::Status CheckSample(const std::vector<absl::string_view>& cells,
+                           absl::string_view heading = "") const;
 
   absl::StatusOr<Time> Read(absl::string_view cell);
 

@@ -7,24 +7,10 @@
 #include <charconv>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "core/status.h"
+#include "sim/formula_guard.h"
 
 namespace linkloop {
-namespace {
-
-// A bare @handle or negative number can run nothing, and ids must match the log's where they can.
-// Leading apostrophes are looked past, so that two ids never come out the same.
-bool CouldBeFormula(absl::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
-  if (text.empty() || !absl::StrContains("=+-@\t\r", text.front())) return false;
-  return text.size() == 1 || !std::ranges::all_of(text.substr(1), [&](char c) {
-           return text.front() == '@' ? absl::ascii_isalnum(c) || c == '_'
-                                      : text.front() == '-' && absl::ascii_isdigit(c);
-         });
-}
-
-}  // namespace
 
 absl::StatusOr<CsvWriter> CsvWriter::Create(const std::filesystem::path& path,
                                             absl::string_view header) {
@@ -35,7 +21,7 @@ absl::StatusOr<CsvWriter> CsvWriter::Create(const std::filesystem::path& path,
 }
 
 CsvWriter& CsvWriter::Text(absl::string_view text) {
-  const std::string cell = absl::StrCat(CouldBeFormula(text) ? "'" : "", text);
+  const std::string cell = absl::StrCat(NeedsGuard(text) ? "'" : "", text);
   if (std::ranges::none_of(cell, [](char c) {
         return c == ',' || c == '"' || c == ';' || absl::ascii_iscntrl(c);
       })) {

@@ -51,9 +51,7 @@ absl::Status CheckDestinations(const ExportOptions& options, const proto::Scenar
   std::set<fs::path> seen;
   for (const fs::path& path : {options.graph, options.communities, options.recommendations}) {
     if (path.empty()) continue;
-    if (RunFolder(options.run).Holds(path) || SameFile(path, scenario.input().events())) {
-      return Invalid(path.string(), " belongs to the run; export to another file");
-    }
+    LINKLOOP_TRY(RunFolder::CheckDestination(path, scenario.input().events()));
     if (!seen.insert(fs::absolute(path).lexically_normal()).second) {
       return Invalid(path.string(), " is named twice; give each table its own file");
     }
@@ -69,7 +67,7 @@ absl::Status CheckDestinations(const ExportOptions& options, const proto::Scenar
 
 }  // namespace
 
-absl::Status Export(const ExportOptions& options) {
+absl::StatusOr<std::string> Export(const ExportOptions& options) {
   const RunFolder folder(options.run);
   LINKLOOP_ASSIGN(const proto::Header header, ReadHeader(folder.trace()));
   const proto::Scenario& scenario = header.scenario();
@@ -94,7 +92,15 @@ absl::Status Export(const ExportOptions& options) {
   if (!options.graph.empty()) LINKLOOP_TRY(WriteGraph(organic, arm, options.graph));
   if (!options.communities.empty()) LINKLOOP_TRY(WriteCommunities(ids, arm, options.communities));
   if (!options.recommendations.empty()) LINKLOOP_TRY(WriteLists(ids, arm, options.recommendations));
-  return absl::OkStatus();
+  std::string account =
+      absl::StrCat("Exported step ", step, " of ", options.arm, ", replicate ", options.replicate);
+  if (!options.recommendations.empty() && arm.lists.empty()) {
+    absl::StrAppend(&account, ". It showed no lists: ",
+                    index == 0
+                        ? "the control never does, so choose an --arm"
+                        : absl::StrCat("rounds fall at step 1 and then every ", scenario.every()));
+  }
+  return account;
 }
 
 }  // namespace linkloop

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace linkloop {
 
@@ -24,7 +24,8 @@ struct ExportOptions {
   std::filesystem::path recommendations;
 };
 
-absl::Status Export(const ExportOptions& options);
+// Returns a line for the user on what was exported.
+absl::StatusOr<std::string> Export(const ExportOptions& options);
 
 }  // namespace linkloop
 

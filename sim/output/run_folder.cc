@@ -15,7 +15,7 @@ fs::path RunFolder::journal(uint32_t arm, uint32_t replicate) const {
 
 std::vector<fs::path> RunFolder::ExistingFiles() const {
   std::error_code ignored;
-  std::vector<Path> files = {trace(), trace_csv(), summary_csv(), scenario(), organic_journal()};
+  std::vector<Path> files = {trace_csv(), summary_csv(), scenario(), organic_journal()};
   std::erase_if(files,
                 [&](const Path& file) { return !fs::exists(fs::symlink_status(file, ignored)); });
   for (const fs::directory_entry& entry : fs::directory_iterator(journals(), ignored)) {
@@ -24,12 +24,27 @@ std::vector<fs::path> RunFolder::ExistingFiles() const {
       files.push_back(file);
     }
   }
+  // The trace goes last, so that what an interrupted --overwrite leaves is still a run.
+  if (fs::exists(trace(), ignored)) files.push_back(trace());
   return files;
 }
 
 bool RunFolder::Holds(const Path& path) const {
   return std::ranges::any_of(ExistingFiles(),
                              [&](const Path& file) { return SameFile(file, path); });
+}
+
+absl::Status RunFolder::CheckDestination(const Path& path, const Path& events) {
+  if (SameFile(path, events))
+    return Invalid(path.string(), " is the log itself; name another file");
+  std::error_code ignored;
+  const Path folder = fs::weakly_canonical(path, ignored).parent_path();
+  for (const RunFolder& run : {RunFolder(folder), RunFolder(folder.parent_path())}) {
+    if (fs::exists(run.trace(), ignored) && run.Holds(path)) {
+      return Invalid(path.string(), " belongs to a run; name another file");
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status RunFolder::CheckAvailable(bool overwrite, const Path& events) const {
@@ -41,9 +56,14 @@ absl::Status RunFolder::CheckAvailable(bool overwrite, const Path& events) const
   if (Holds(events)) {
     return Invalid("the results would replace the log ", events.string(), "; choose another --out");
   }
-  if (const std::vector<Path> files = ExistingFiles(); !overwrite && !files.empty()) {
-    return Invalid(root_.string(), " already holds a run's ", files.front().filename().string(),
-                   "; choose another --out, or add --overwrite to replace that run");
+  const std::vector<Path> files = ExistingFiles();
+  if (!files.empty() && files.back() != trace()) {
+    return Invalid(files.front().string(), " is not from a run, and would be replaced; ",
+                   "choose another --out");
+  }
+  if (!files.empty() && !overwrite) {
+    return Invalid(root_.string(), " already holds a run; choose another --out, or add ",
+                   "--overwrite to replace it");
   }
   return absl::OkStatus();
 }

@@ -25,8 +25,8 @@ class RunFolder {
   Path organic_journal() const { return journals() / "organic.pb"; }
   Path journal(uint32_t arm, uint32_t replicate) const;
 
-  // Whether `path` is one of the run's files.
-  bool Holds(const Path& path) const;
+  // Refuses a file to write to if it is part of any run, or is the log at `events`.
+  static absl::Status CheckDestination(const Path& path, const Path& events = {});
 
   // Whether a run on the log at `events` may go here. Changes nothing.
   absl::Status CheckAvailable(bool overwrite, const Path& events) const;
@@ -37,6 +37,7 @@ class RunFolder {
  private:
   Path journals() const { return root_ / "journals"; }
   std::vector<Path> ExistingFiles() const;
+  bool Holds(const Path& path) const;
 
   Path root_;
 };

@@ -40,8 +40,17 @@ std::optional<double> Mean(const Values& values) {
   return values.front() + sum / static_cast<double>(values.size());
 }
 
-Effect EffectOn(const Trace& trace, uint32_t arm, const Column& metric) {
+// The last step runs on past the end of the log. In that stretch organic links lapse and none are
+// renewed, while the step's accepted links stay, which would pass for an effect.
+uint32_t StepToSummarise(const Trace& trace) {
   const uint32_t last = trace.header.steps() - 1;
+  const absl::StatusOr<Duration> lifetime =
+      ParseDuration("", trace.header.scenario().link_lifetime());
+  const Duration overrun = trace.record(0, 0, last).time() - trace.header.input().last_time();
+  return lifetime.ok() && overrun > *lifetime / 100 && last > 1 ? last - 1 : last;
+}
+
+Effect EffectOn(const Trace& trace, uint32_t arm, uint32_t last, const Column& metric) {
   const Values differences = Differences(trace, arm, last, metric);
   Effect result;
   result.metric = &metric;
@@ -69,9 +78,13 @@ Effect EffectOn(const Trace& trace, uint32_t arm, const Column& metric) {
 
 Summary Summarise(const Trace& trace) {
   const proto::Scenario& scenario = trace.header.scenario();
-  Summary summary{trace.header, std::vector<ArmSummary>(scenario.arm_size())};
+  Summary summary{trace.header, StepToSummarise(trace),
+                  std::vector<ArmSummary>(scenario.arm_size())};
   for (const proto::Record& record : trace.records) {
+    if (record.step() > summary.step) continue;
     ArmSummary& arm = summary.arms[record.arm()];
+    if (record.step() == summary.step)
+      arm.links_present += static_cast<double>(record.measures().recommended_links());
     arm.links_added += static_cast<double>(record.measures().accepted());
     arm.shortfall += static_cast<double>(record.measures().shortfall());
   }
@@ -79,9 +92,10 @@ Summary Summarise(const Trace& trace) {
     ArmSummary& arm = summary.arms[index];
     arm.name = scenario.arm(index).name();
     arm.links_added /= scenario.replicates();
+    arm.links_present /= scenario.replicates();
     arm.shortfall /= scenario.replicates();
     for (const Column* metric : MeasureColumns())
-      arm.effects.push_back(EffectOn(trace, index, *metric));
+      arm.effects.push_back(EffectOn(trace, index, summary.step, *metric));
   }
   return summary;
 }

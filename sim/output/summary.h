@@ -14,7 +14,7 @@
 
 namespace linkloop {
 
-// Means over the replicates, at the last step. Each is absent unless all replicates define it.
+// Means over the replicates, at the summary's step. Each is absent unless all replicates define it.
 struct Effect {
   const Column* metric = nullptr;
   std::optional<double> control;
@@ -27,13 +27,15 @@ struct Effect {
 
 struct ArmSummary {
   std::string name;
-  double links_added = 0;  // Accepted over the whole run, per replicate.
-  double shortfall = 0;    // The same for links by which rounds missed the budget.
+  double links_added = 0;    // Accepted up to that step, per replicate.
+  double links_present = 0;  // Those of them that have neither lapsed nor become organic.
+  double shortfall = 0;      // The links by which rounds missed the budget.
   std::vector<Effect> effects;
 };
 
 struct Summary {
   proto::Header header;
+  uint32_t step = 0;  // The last, or where links lapse the last that the log covers whole.
   std::vector<ArmSummary> arms;  // The control first.
 };
 

@@ -55,9 +55,9 @@ absl::Status SetOption(const Option& option, const std::string& text, Message& m
       fields.SetBool(&message, &option, text == "true");
       return absl::OkStatus();
     case Option::CPPTYPE_ENUM: {
-      std::vector<std::string> names;
-      for (int i = 0; i < option.enum_type()->value_count(); ++i) {
-        names.emplace_back(option.enum_type()->value(i)->name());
+      std::vector<std::string> names(option.enum_type()->value_count());
+      for (int i = 0; i < std::ssize(names); ++i) {
+        names[i] = option.enum_type()->value(i)->name();
       }
       const auto* value = option.enum_type()->FindValueByName(text);
       if (value == nullptr) return UnknownName(option.name(), text, names);

@@ -106,8 +106,9 @@ absl::Status Plan::SetClock(Time first, Time last) {
 
   const int64_t after_warmup = (span - clock.warmup) / clock.step + 1;
   if (after_warmup > kMostSteps) {
-    return Invalid("--step is ", scenario.step(), ", which cuts the log's ", DescribeDuration(span),
-                   " into ", after_warmup, " steps; the limit is ", kMostSteps);
+    return Invalid("a step of ", scenario.step(), " cuts the log's ", DescribeDuration(span),
+                   " into ", after_warmup, " steps; the limit is ", kMostSteps,
+                   ", so give a longer --step");
   }
   clock.steps = static_cast<uint32_t>(after_warmup + 1);
   const int64_t rows = int64_t{clock.steps} * scenario.arm_size() * scenario.replicates();

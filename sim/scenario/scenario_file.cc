@@ -16,8 +16,14 @@
 namespace linkloop {
 namespace {
 
-// Protobuf says: Message type "T" has no field named "f". This adds the nearest name.
+// Adds the cure to protobuf's messages, such as: Message type "T" has no field named "f".
 std::string Explained(absl::string_view message) {
+  if (absl::StartsWith(message, "Expected string"))
+    return absl::StrCat(message, "; put the value in quotes");
+  if (absl::StartsWith(message, "Expected") &&
+      (absl::StrContains(message, "got: \"") || absl::StrContains(message, "got: '"))) {
+    return absl::StrCat(message, "; write the value without quotes");
+  }
   const std::vector<std::string> parts = absl::StrSplit(message, '"');
   if (parts.size() < 4 || !absl::StrContains(parts[2], "no field")) return std::string(message);
   const auto* type = proto::Scenario::descriptor()->file()->pool()->FindMessageTypeByName(parts[1]);
@@ -50,6 +56,7 @@ absl::StatusOr<proto::Scenario> ReadScenario(const std::filesystem::path& path) 
   std::ifstream file(path);
   file.peek();
   if (file.fail()) return Invalid("cannot read ", path.string(), ": ", std::strerror(errno));
+  if (file.peek() == 0xEF) file.ignore(3);  // A byte-order mark.
   google::protobuf::io::IstreamInputStream stream(&file);
   FirstError error;
   google::protobuf::TextFormat::Parser parser;

@@ -169,6 +169,12 @@ void PlainGraph::MeasureDistances(Users sources, Readings& readings) const {
   const double mean = Sum(closeness) / k;
   double squares = 0;
   for (const double value : closeness) squares += (value - mean) * (value - mean);
+  double most_links = 0;
+  for (const std::set<UserId>& targets : out_)
+    most_links = std::max<double>(most_links, targets.size());
+  const double known = most_links / (users_ - 1);
+  if (std::ranges::all_of(closeness, [&](double value) { return value < known; }))
+    squares += known * known;
   readings["reciprocal_distance"] = mean;
   readings["reciprocal_distance_se"] = std::sqrt((1 - k / users_) * squares / (k - 1) / k);
   readings["reachable_share"] = pairs / k / (users_ - 1);

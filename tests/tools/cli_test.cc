@@ -63,6 +63,7 @@ TEST_F(Cli, TheStoredScenarioRunsAgainAndFlagsOverrideIt) {
   Succeeds(
       "run --events log.csv --out a --predictors jaccard:user_side=out --step 100s --seed 010");
   EXPECT_THAT(File("a/scenario.txtpb"), HasSubstr("seed: 10\n"));
+  Fails("run a/scenario.txtpb --out b --step 3m", "the field every in a/scenario.txtpb");
   Succeeds("run a/scenario.txtpb --out b");
   EXPECT_EQ(File("a/trace.csv"), File("b/trace.csv"));
   EXPECT_THAT(Succeeds("run a/scenario.txtpb --out c --predictors none"), HasSubstr("The control"));
@@ -118,8 +119,11 @@ TEST_F(Cli, ReplacesNothingUnasked) {
   Fails("run --events log.csv --out out", "already holds a run");
   Fails("run --events missing.csv --out out --overwrite", "cannot read");
   Fails("run --events out/trace.csv --out out --overwrite", "would replace the log");
-  Fails("export out --graph out/trace.csv", "belongs to the run");
-  Fails("export out --graph log.csv", "belongs to the run");
+  Fails("export out --graph out/trace.csv", "belongs to a run");
+  Fails("generate --out out/journals/organic.pb", "belongs to a run");
+  scratch_.Write("scenario.txtpb", "# mine");
+  Fails("run scenario.txtpb --events log.csv --out . --overwrite", "is not from a run");
+  Fails("export out --graph log.csv", "the log itself");
   Fails("convert --events log.csv --out ./log.csv", "the log itself");
   EXPECT_EQ(File("out/trace.csv"), trace);
   EXPECT_EQ(File("log.csv"), log);
@@ -151,6 +155,9 @@ TEST_F(Cli, ConvertsInspectsGeneratesAndLists) {
             "source,target,time,type\na,b,2020-09-13T12:26:40Z,retweet\nb,c,2020-09-13T12:27:40Z,"
             "mention\n");
   EXPECT_THAT(Succeeds("inspect --events small.txt"), HasSubstr("1 self-interaction\n"));
+  scratch_.Write("odd.txt", "=1+1 -a 1600000000\n");
+  Succeeds("convert --events odd.txt --out odd.csv");
+  EXPECT_EQ(Succeeds("convert --events odd.csv"), File("odd.csv"));
   Succeeds("generate --events 2000 --users 150 --duration 2d --out made.csv.gz");
   EXPECT_THAT(Succeeds("inspect --events made.csv.gz"), HasSubstr("2,000 events among 150 users"));
 

@@ -1,12 +1,15 @@
 #include "tools/cli/commands.h"
 
+#include <algorithm>
 #include <iostream>
 
+#include "absl/strings/match.h"
 #include "core/status.h"
 #include "sim/input/profile.h"
 #include "sim/input/read_log.h"
 #include "sim/output/log_csv.h"
 #include "sim/output/output_file.h"
+#include "sim/output/run_folder.h"
 #include "sim/scenario/scenario_file.h"
 #include "tools/cli/progress_bar.h"
 #include "tools/cli/text.h"
@@ -28,6 +31,20 @@ absl::StatusOr<proto::Scenario> ScenarioFrom(const ScenarioFlags& flags) {
   return scenario;
 }
 
+// Errors name options by their flags. This says so where the value is the scenario file's.
+absl::Status TraceToFile(const absl::Status& error, const ScenarioFlags& flags) {
+  for (const Option* option : OptionsOf(*proto::Scenario::descriptor())) {
+    const bool is_flag =
+        std::ranges::any_of(flags.options, [&](const auto& flag) { return flag.first == option; });
+    if (!flags.file.empty() && !is_flag &&
+        absl::StartsWith(error.message(), FlagOf(*option) + " ")) {
+      return Invalid(error.message(), " (it is the field ", option->name(), " in ", flags.file,
+                     ")");
+    }
+  }
+  return error;
+}
+
 absl::Status Print(const std::string& text) { return WriteFile("-", text); }
 
 }  // namespace
@@ -41,17 +58,21 @@ absl::Status RunCommand(const ScenarioFlags& flags, StudyOptions options) {
   options.on_progress = [&](double done) { bar.Show(done); };
   const absl::StatusOr<Summary> summary = RunStudy(scenario, options);
   bar.Clear();
-  LINKLOOP_TRY(summary.status());
+  if (!summary.ok()) return TraceToFile(summary.status(), flags);
   std::cerr << absl::StrFormat("Wrote trace.csv and summary.csv to %s in %.1f s\n\n",
                                options.out.string(), bar.seconds());
   return Print(DescribeEffects(*summary));
 }
 
+absl::Status ExportCommand(const ExportOptions& options) {
+  LINKLOOP_ASSIGN(const std::string account, Export(options));
+  std::cerr << account << '\n';
+  return absl::OkStatus();
+}
+
 absl::Status ConvertCommand(const ScenarioFlags& flags, const std::string& out) {
   LINKLOOP_ASSIGN(const proto::Scenario scenario, ScenarioFrom(flags));
-  if (SameFile(out, scenario.input().events())) {
-    return Invalid("--out is the log itself, ", out, "; name another file");
-  }
+  LINKLOOP_TRY(RunFolder::CheckDestination(out, scenario.input().events()));
   LINKLOOP_ASSIGN(const EventLog log, ReadLog(scenario.input()));
   std::cerr << DescribeInput(scenario.input().events(), log.summary);
   return WriteLogCsv(log, out);
@@ -67,6 +88,7 @@ absl::Status InspectCommand(const ScenarioFlags& flags) {
 absl::Status GenerateCommand(GeneratorOptions options, const std::string& duration,
                              const std::string& out) {
   LINKLOOP_ASSIGN(options.duration, ParseDuration("--duration", duration));
+  LINKLOOP_TRY(RunFolder::CheckDestination(out));
   return WriteGeneratedLog(options, out);
 }
 

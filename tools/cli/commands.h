@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "sim/input/generator.h"
+#include "sim/output/export.h"
 #include "sim/scenario/options.h"
 #include "sim/study.h"
 
@@ -23,6 +24,7 @@ struct ScenarioFlags {
 };
 
 absl::Status RunCommand(const ScenarioFlags& flags, StudyOptions options);
+absl::Status ExportCommand(const ExportOptions& options);
 absl::Status ConvertCommand(const ScenarioFlags& flags, const std::string& out);
 absl::Status InspectCommand(const ScenarioFlags& flags);
 absl::Status GenerateCommand(GeneratorOptions options, const std::string& duration,

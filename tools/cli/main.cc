@@ -12,7 +12,6 @@
 #include "core/spelling.h"
 #include "core/status.h"
 #include "proto/notes.pb.h"
-#include "sim/output/export.h"
 #include "tools/cli/commands.h"
 
 namespace linkloop {
@@ -72,6 +71,7 @@ class Program {
   Program() {
     app_.set_version_flag("--version", "linkloop " LINKLOOP_VERSION);
     app_.allow_extras()->require_subcommand(0, 1);
+    app_.option_defaults()->take_last();
     app_.get_formatter()->column_width(36);
     AddRun();
     AddExport();
@@ -133,7 +133,7 @@ class Program {
   void AddExport() {
     CLI::App& command = Add("export", "Write one step of a finished run as CSV", [this] {
       if (step_flag_->count() > 0) export_.step = step_;
-      return Export(export_);
+      return ExportCommand(export_);
     });
     command.add_option("run", export_.run, "The run's folder")->type_name("DIR")->required();
     command.add_option("--arm", export_.arm, "control, or a predictor as it was written")

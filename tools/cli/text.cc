@@ -61,6 +61,10 @@ bool IsHeadline(const Effect& row) { return row.metric->options().GetExtension(p
 void AddEffects(const ArmSummary& arm, Table& table) {
   std::string heading =
       absl::StrCat("\n", arm.name, ": ", Counted(std::llround(arm.links_added), "link"), " added");
+  if (arm.links_present < 0.5 * arm.links_added) {
+    absl::StrAppend(&heading, ", of which ", Grouped(std::llround(arm.links_present)),
+                    " remain as recommended");
+  }
   if (arm.shortfall > 0) {
     absl::StrAppend(&heading, ", ", Grouped(std::llround(arm.shortfall)), " short of the budget");
   }
@@ -84,11 +88,14 @@ std::string Caveats(const Summary& summary) {
                          ? "Intervals are simulation noise, given this log and this model of "
                            "acceptance.\n"
                          : "One replicate gives no interval; use --replicates 5 or more.\n";
-  const absl::StatusOr<Duration> lifetime = ParseDuration("", scenario.link_lifetime());
-  if (lifetime.ok() && *lifetime < ParseDuration("", scenario.step()).value_or(0)) {
-    text += "Accepted links lapsed before they were measured. Make --step at most the lifetime.\n";
-  }
   const std::span<const ArmSummary> arms = std::span(summary.arms).subspan(1);
+  if (std::ranges::any_of(arms, [](const ArmSummary& arm) {
+        return arm.links_added > 0 && arm.links_present == 0;
+      })) {
+    text +=
+        "An arm's links lapsed before this step. See mean_effect in summary.csv, and keep\n"
+        "--step and --every within --link-lifetime.\n";
+  }
   const auto [least, most] = std::ranges::minmax_element(arms, {}, &ArmSummary::links_added);
   if (most->links_added > 1.1 * least->links_added) {
     absl::StrAppend(&text, "The arms added unequal numbers of links. To compare like with like, ",
@@ -158,9 +165,10 @@ std::string DescribeRun(const proto::Header& header) {
 }
 
 std::string DescribeEffects(const Summary& summary) {
-  const std::string mean =
-      absl::StrCat(" at the last step, as a mean of ",
-                   Counted(summary.header.scenario().replicates(), "replicate"));
+  const std::string mean = absl::StrCat(
+      " at step ", summary.step,
+      summary.step + 1 == summary.header.steps() ? " (the last)" : " (the last whole one)",
+      ", as a mean of ", Counted(summary.header.scenario().replicates(), "replicate"));
   if (summary.arms.size() == 1) {
     Table table = {{"The control" + mean}};
     for (const Effect& row : summary.arms.front().effects) {

@@ -68,6 +68,19 @@ TEST(HopTable, GivesUpExactlyWhenADistanceDoesNotFit) {
   }
 }
 
+TEST(Distances, ClaimNoCertaintyWhenTheSampleMissesEveryLink) {
+  PlainGraph plain;
+  Graph graph;
+  Change change;
+  Apply(plain.Change(5000, {{0, 1}, {0, 2}}), graph, change);
+  Distances distances(10, {});
+  distances.Update(graph, change);
+  Readings readings;
+  distances.Measure(graph, readings);
+  EXPECT_EQ(readings.at("reciprocal_distance"), 0);
+  EXPECT_GT(readings.at("reciprocal_distance_se"), 2.0 / 5000 / 4999);
+}
+
 TEST(Distances, AreUnbiasedAndTheirErrorMatchesTheirSpread) {
   std::mt19937 random(1);
   PlainGraph plain;

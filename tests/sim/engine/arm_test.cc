@@ -24,7 +24,8 @@ struct Tables {
 };
 
 Tables Exported(const Scratch& scratch, const std::string& arm, uint32_t step) {
-  Require(Export({scratch / "run", arm, 0, step, scratch / "g", scratch / "c", scratch / "l"}));
+  Require(Export({scratch / "run", arm, 0, step, scratch / "g", scratch / "c", scratch / "l"})
+              .status());
   return {ReadCsv(scratch / "g"), ReadCsv(scratch / "c"), ReadCsv(scratch / "l")};
 }
 

@@ -67,6 +67,11 @@ TEST(ReadLog, GivesOneResultHoweverTheTableIsSaved) {
            "disk,2020-09-13T12:27:40Z,9,7\n",
            "src|dst|created_at\n5|7|Sun Sep 13 12:26:40 +0000 2020\n7|9|Sun Sep 13 12:27:40 +0000 "
            "2020\n",
+           "5 7 2020-09-13 12:26:40\n# see \"x\n7 9 2020-09-13 12:27:40\n",
+           "source,target,time\n5,7,1600000000\n# 5,8,1600000001\n% part two, "
+           "later\n7,9,1600000060\n",
+           "source,target,time\n5,7,1600000000\nNA,7,1600000001\nnan,\\N,1600000002\n7,9,"
+           "1600000060\n",
            "4 4 1500000000\n5 7 1600000000\n7 9 1600000060\n",
        }) {
     EXPECT_EQ(Read(bytes), "2020-09-13T12:26:40Z 5>7@0s;7>9@1m;") << bytes;
@@ -87,6 +92,7 @@ TEST(ReadLog, KeepsIdsOpaqueAndOrdersAnInstantByThem) {
                  "y,1\n007,7,1\n#tag,7,1.25\n"),
             "1970-01-01T00:00:01Z 007>7@0s;7>007@0s;long-name-a>x "
             "y@0s;long-name-b>#tag@0s;#tag>7@0.25s;");
+  EXPECT_EQ(Read("source,target,time\nann,NA,1\nnan,ann,2\n"), "1970-01-01T00:00:02Z nan>ann@0s;");
   EXPECT_THAT(Read("#tag 7 1600000000\n7 8 1600000001\n"), HasSubstr("#tag>7@0s;"));
 }
 
@@ -94,6 +100,7 @@ TEST(ReadLog, KeepsTheTimeRangeAndUnit) {
   EXPECT_EQ(Read("source,target,time\na,b,1000\nb,c,2000\nc,d,3000\n",
                  "from: '2000' until: '1970-01-01T00:00:03Z' time_unit: 'ms'"),
             "1970-01-01T00:00:02Z b>c@0s;");
+  EXPECT_EQ(Read("1 2 36000\n"), "1970-01-01T10:00:00Z 1>2@0s;");
   EXPECT_EQ(Read("1 2 0\n2 3 120\n"), "1970-01-01T00:00:00Z 1>2@0s;2>3@2m;");
 }
 
@@ -108,7 +115,15 @@ TEST(ReadLog, RefusesWhatItCouldMisread) {
       {"1 2 1600000000\n2 3 1600000000000\n", "line 2: the time 1600000000000 is in milliseconds"},
       {"1 2 1600000000\n2 3 0\n3 4 1600000001\n",
        "line 2 (1970-01-01T00:00:00Z) lies 50 years before"},
-      {"1 2 20210311090000\n", "outside the years"},
+      {"1 2 99999999999\n", "outside the years"},
+      {"1 2 202103110900\n", "could be dates or seconds"},
+      {"source,target,date\n1,2,44266.375\n", "could be dates or seconds"},
+      {"source target time\n1 8 9 1600000000\n", "one cell more than the header"},
+      {"0,ann,bob,1600000000\n", "looks like a word"},
+      {"0 7 8 1600000000\n1 7 9 1600000000\n2 5 8 1600000001\n3 4 8 1600000002\n4 9 8 1600000003\n",
+       "row number"},
+      {"1600000000 813286011 250738771\n1600000001 250738771 813286011\n", "looks like the time"},
+      {"a\tb\t1600000000\t\"We\nc\td\t1600000001\tshall\"\n", "runs over the event"},
       {"source,target,date\n1,2,20210311\n", "could be dates or seconds"},
       {"source,target,time\n1,2,03/04/2021\n", "is not a time"},
       {"source,target,time\n1,2,2021-02-30\n", "is not a time"},
@@ -119,6 +134,10 @@ TEST(ReadLog, RefusesWhatItCouldMisread) {
       {"source,target,time\n\"1,2,5\n3,4,6\n", "line 2: the quotes do not pair up"},
   };
   for (const auto& [bytes, message] : cases) EXPECT_THAT(Read(bytes), HasSubstr(message));
+  EXPECT_THAT(Read("1 2 1600000000\n", "from: '2005'"), HasSubstr("--from is 2005"));
+  EXPECT_THAT(Read("a,b,\nb,c,1600000000\n", "columns: 'source=1,target=2,time=3'"),
+              HasSubstr("line 1"));
+  EXPECT_THAT(Read("1 2 1600000000\n", "columns: 'type=9'"), HasSubstr("no column 9"));
   EXPECT_THAT(Read(std::string("1\0 \0", 4)), HasSubstr("UTF-8"));
   EXPECT_THAT(Read("1 2 1600000000\n", "columns: 'source=2'"), HasSubstr("both source and target"));
   EXPECT_THAT(Read("1 2 1600000000\n", "columns: 'sorce=2'"), HasSubstr("did you mean \"source\""));

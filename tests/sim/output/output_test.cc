@@ -61,16 +61,28 @@ TEST(Summary, LeavesEmptyWhatIsUndefined) {
   EXPECT_EQ(SummaryRow(trace, "clustering").at("value"), "6.5");
 }
 
+TEST(Summary, LeavesOutAStepInWhichLinksLapseAfterTheLogHasEnded) {
+  const Scratch scratch;
+  std::vector<TestEvent> events = RandomEvents(1, 50, 900);
+  events.push_back({"u0", "u1", 1000});
+  const std::vector<Row> trace = Simulate(scratch, "run", events,
+                                          "warmup: '100s' step: '100s' link_lifetime: '100s' "
+                                          "replicates: 1 arm { predictor: 'random' }");
+  EXPECT_EQ(trace[10].at("links"), "1");
+  const Row links = ReadCsv(scratch / "run/summary.csv").at(1);
+  EXPECT_EQ(links.at("control"), trace[9].at("links") + ".0");
+}
+
 TEST(CsvWriter, KeepsTextAsText) {
   const Scratch scratch;
   absl::StatusOr<CsvWriter> csv = CsvWriter::Create(scratch / "out.csv", "id");
   for (const char* text :
-       {"007", "@jo_1", "-12", "=1+1", "'=1+1", "@SUM(A1)", "-a", "+1", "a,\"b\"", "x;=y"}) {
+       {"007", "@jo_1", "-12", "=1+1", "'=1+1", "@SUM(A1)", "-a", "+a", "a,\"b\"", "x;=y"}) {
     csv->Text(text).EndRow();
   }
   Require(csv->Close());
   EXPECT_EQ(Contents(scratch / "out.csv"),
-            "id\n007\n@jo_1\n-12\n'=1+1\n''=1+1\n'@SUM(A1)\n'-a\n'+1\n\"a,\"\"b\"\"\"\n\"x;=y\"\n");
+            "id\n007\n@jo_1\n-12\n'=1+1\n''=1+1\n'@SUM(A1)\n'-a\n'+a\n\"a,\"\"b\"\"\"\n\"x;=y\"\n");
 }
 
 TEST(OutputFile, ReportsAFullDisk) {
@@ -89,7 +101,7 @@ TEST(Export, RefusesAJournalThatIsCutShortAndANewerFormat) {
   const std::string journal = Contents(scratch / name);
   for (size_t size = 0; size < journal.size(); size += 7) {
     scratch.Write(name, journal.substr(0, size));
-    ASSERT_THAT(std::string(Export(options).message()), HasSubstr("did not finish"));
+    ASSERT_THAT(std::string(Export(options).status().message()), HasSubstr("did not finish"));
   }
   EXPECT_FALSE(std::filesystem::exists(options.graph));
 
@@ -99,7 +111,7 @@ TEST(Export, RefusesAJournalThatIsCutShortAndANewerFormat) {
   absl::StatusOr<MessageWriter> writer = MessageWriter::Create(scratch / "run/trace.pb");
   writer->Write(header);
   Require(writer->Flush());
-  EXPECT_THAT(std::string(Export(options).message()), HasSubstr("upgrade linkloop"));
+  EXPECT_THAT(std::string(Export(options).status().message()), HasSubstr("upgrade linkloop"));
 }
 
 // The fixture is a run stored in format 1, with the tables that were exported from it then.
@@ -107,7 +119,8 @@ TEST(Export, OpensARunOfFormatOne) {
   const Scratch scratch;
   const std::string run = LINKLOOP_SOURCE_DIR "/tests/fixtures/format-1/";
   Require(Export({run, "adamic-adar", 1, 3, scratch / "graph.csv", scratch / "communities.csv",
-                  scratch / "lists.csv"}));
+                  scratch / "lists.csv"})
+              .status());
   for (const char* name : {"graph.csv", "communities.csv", "lists.csv"}) {
     EXPECT_EQ(Contents(scratch / name), Contents(run + name));
   }

@@ -46,6 +46,8 @@ TEST(Plan, NamesWhatIsWrongAndWhatWouldBeRight) {
       {"accept: 1.5", "--accept is 1.5; it must be a number from 0 to 1"},
       {"accept: nan", "--accept is nan"},
       {"replicates: 0", "--replicates is 0; it must be a whole number from 1"},
+      {"step: 3600", "put the value in quotes"},
+      {"\xEF\xBB\xBF audience: 'all'", "without quotes"},
       {"step: '10'", "one of the units"},
       {"step: '0s'", "more than 0"},
       {"step: '2h' every: '3h'", "multiple of the step"},
