@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <concepts>
+#include <span>
 #include <vector>
 
 #include "hwy/contrib/sort/vqsort.h"
@@ -11,9 +12,16 @@ namespace linkloop {
 
 // Ascending, with Highway's vectorised quicksort.
 template <std::unsigned_integral Key>
-void Sort(std::vector<Key>& keys) {
+void Sort(std::span<Key> keys) {
+  // Highway asks the system for a seed, which outweighs a short sort.
+  if (keys.size() < 100) return std::sort(keys.begin(), keys.end());
   thread_local const hwy::Sorter sorter;
   sorter(keys.data(), keys.size(), hwy::SortAscending());
+}
+
+template <std::unsigned_integral Key>
+void Sort(std::vector<Key>& keys) {
+  Sort(std::span(keys));
 }
 
 template <std::unsigned_integral Key>

@@ -66,7 +66,7 @@ std::string DescribeDuration(Duration duration) {
   constexpr std::array<std::pair<const char*, Duration>, 4> kWords = {
       {{"years", kYear}, {"days", kDay}, {"hours", kHour}, {"minutes", kMinute}}};
   const auto in = [&](const char* word, Duration unit) {
-    return absl::StrFormat("%.4g %s", static_cast<double>(duration) / static_cast<double>(unit),
+    return absl::StrFormat("%.3g %s", static_cast<double>(duration) / static_cast<double>(unit),
                            word);
   };
   for (const auto& [word, length] : kWords) {

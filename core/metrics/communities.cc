@@ -15,14 +15,15 @@ namespace {
 constexpr uint32_t kNeighboursPerReason = 16;
 constexpr uint32_t kQueued = ~uint32_t{0};
 
-Volume VolumeOf(Degrees degrees) { return {degrees.out, degrees.in}; }
-
 }  // namespace
 
 void Communities::Update(const Graph& graph, const Change& change) {
   while (labels().size() < graph.users()) partition_.AddNode();
   unrest_.resize(graph.users());
   moved_.clear();
+  for (const Touch& touch : change.touched()) {
+    if (touch.before.out + touch.before.in == 0) linked_.push_back(touch.user);
+  }
   if (change.batch().reoptimise) {
     Reoptimise(graph);
   } else {
@@ -79,15 +80,17 @@ void Communities::MoveUnsettled(const Graph& graph) {
 }
 
 void Communities::Reoptimise(const Graph& graph) {
-  Optimum optimum = Optimise(graph, labels(), chance_.For(Purpose::kCommunities, step_));
-  std::vector<Volume> volumes(graph.users());
-  for (UserId user = 0; user < graph.users(); ++user) {
-    volumes[user] = VolumeOf(graph.degrees(user));
-    if (optimum.labels[user] != partition_[user]) moved_.push_back(user);
+  SortDistinct(linked_);
+  const Draws draws = chance_.For(Purpose::kCommunities, step_);
+  const auto [communities, cut] = Optimise(graph, linked_, partition_, draws);
+  std::vector<Volume> volumes(linked_.size());
+  for (size_t i = 0; i < linked_.size(); ++i) {
+    volumes[i] = VolumeOf(graph.degrees(linked_[i]));
+    unrest_[linked_[i]] = 0;
   }
-  partition_ = Partition(std::move(optimum.labels), volumes);
-  inside_ = graph.links() - optimum.cut;
-  std::ranges::fill(unrest_, 0);
+  moved_ = partition_.Regroup(linked_, communities.group_of, communities.count, volumes);
+  inside_ = graph.links() - cut;
+  std::erase_if(linked_, [&](UserId user) { return graph.neighbours(user).empty(); });
 }
 
 void Communities::Measure(const Graph& graph, Readings& readings) const {

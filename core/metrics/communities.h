@@ -43,6 +43,7 @@ class Communities final : public Tracker {
   std::vector<uint32_t> unrest_;  // By user: the reasons to move since they were last looked at.
   std::vector<UserId> unsettled_;
   std::vector<UserId> moved_;
+  std::vector<UserId> linked_;  // All who have had a link since the last search, perhaps repeated.
   Tally tally_;
 };
 

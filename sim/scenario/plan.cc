@@ -91,8 +91,8 @@ absl::Status Plan::SetClock(Time first, Time last) {
   clock.origin = first;
   if (!scenario.has_warmup()) clock.warmup = span < 10 * kSecond ? 0 : RoundDuration(span / 10);
   if (clock.warmup > span) {
-    return Invalid("--warmup is ", scenario.warmup(), ", but the log spans only ",
-                   DescribeDuration(span), ", which leaves nothing to simulate; shorten it");
+    return Invalid("--warmup is ", scenario.warmup(), ", which is longer than the log (about ",
+                   DescribeDuration(span), ") and leaves nothing to simulate; shorten it");
   }
   if (!scenario.has_step()) {
     // In a step longer than the lifetime, accepted links would lapse before they were measured.

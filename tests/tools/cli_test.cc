@@ -102,7 +102,7 @@ TEST_F(Cli, RefusesBadRequestsBeforeWritingAnything) {
       {"--events log.csv --top-k -1",
        "--top-k is \"-1\"; it must be a whole number from 1 to 1000"},
       {"--events log.csv --threads -2", "--threads is \"-2\""},
-      {"--events log.csv --warmup 1d", "--warmup is 1d, but the log spans only"}};
+      {"--events log.csv --warmup 1d", "--warmup is 1d, which is longer than the log"}};
   for (const auto& [arguments, message] : cases) {
     Fails(absl::StrCat("run --out out ", arguments), message);
   }

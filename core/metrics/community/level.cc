@@ -17,8 +17,9 @@ Grouping GroupByLabel(std::vector<Label> labels) {
   return {std::move(labels), count};
 }
 
-template <typename VolumeOf, typename ForEachArc>
-void Level::Contract(const Grouping& grouping, VolumeOf volume_of, ForEachArc for_each_arc) {
+// `for_each_arc(node, add)` calls `add(group, links)` for each arc of a finer node.
+template <typename NodeVolume, typename ForEachArc>
+void Level::Contract(const Grouping& grouping, NodeVolume volume_of, ForEachArc for_each_arc) {
   const uint32_t* const group_of = grouping.group_of.data();
   const auto finer_nodes = static_cast<uint32_t>(grouping.group_of.size());
   volumes_.resize(grouping.count);
@@ -37,8 +38,7 @@ void Level::Contract(const Grouping& grouping, VolumeOf volume_of, ForEachArc fo
   for (uint32_t group = 0; group < grouping.count; ++group) {
     tally.Count([&](auto add) {
       for (uint32_t i = first_member[group]; i < first_member[group + 1]; ++i) {
-        for_each_arc(members[i],
-                     [&](uint32_t node, uint32_t links) { add(group_of[node], links); });
+        for_each_arc(members[i], add);
       }
     });
     for (const Label other : tally.labels()) {
@@ -48,22 +48,24 @@ void Level::Contract(const Grouping& grouping, VolumeOf volume_of, ForEachArc fo
   }
 }
 
-Level::Level(const Graph& graph, const Grouping& grouping) : links_(graph.links()) {
+Level::Level(const Graph& graph, Users users, const Grouping& grouping,
+             std::span<const uint32_t> node_of)
+    : links_(graph.links()) {
   arcs_.reserve(2 * size_t{graph.links()});
   Contract(
-      grouping,
-      [&](UserId user) {
-        return Volume{graph.degrees(user).out, graph.degrees(user).in};
-      },
-      [&](UserId user, auto visit) { ForEachNeighbour(graph, user, visit); });
+      grouping, [&](uint32_t i) { return VolumeOf(graph.degrees(users[i])); },
+      [&](uint32_t i, auto add) {
+        ForEachNeighbour(graph, users[i],
+                         [&](UserId other, uint32_t links) { add(node_of[other], links); });
+      });
 }
 
 Level::Level(const Level& finer, const Grouping& grouping) : links_(finer.links_) {
   arcs_.reserve(finer.arcs_.size());
   Contract(
       grouping, [&](uint32_t node) { return finer.volumes_[node]; },
-      [&](uint32_t node, auto visit) {
-        for (const Arc arc : finer.arcs(node)) visit(arc.node, arc.links);
+      [&](uint32_t node, auto add) {
+        for (const Arc arc : finer.arcs(node)) add(grouping.group_of[arc.node], arc.links);
       });
 }
 

@@ -12,7 +12,7 @@
 
 namespace linkloop {
 
-// A grouping of nodes, numbered from 0 without gaps.
+// A grouping of nodes, numbered from 0 to below `count`.
 struct Grouping {
   std::vector<uint32_t> group_of;
   uint32_t count = 0;
@@ -20,6 +20,8 @@ struct Grouping {
 
 // Numbers the labels in order of first appearance. They are below the number of nodes.
 Grouping GroupByLabel(std::vector<Label> labels);
+
+inline Volume VolumeOf(Degrees degrees) { return {degrees.out, degrees.in}; }
 
 // Calls `visit(neighbour, links)` with the one or two links that join the user to each neighbour.
 template <typename Visit>
@@ -40,7 +42,10 @@ class Level {
     uint32_t links;
   };
 
-  Level(const Graph& graph, const Grouping& grouping);
+  // `grouping` groups the entries of `users`, who have all the links. `node_of` says the same by
+  // user.
+  Level(const Graph& graph, Users users, const Grouping& grouping,
+        std::span<const uint32_t> node_of);
   Level(const Level& finer, const Grouping& grouping);
 
   uint32_t nodes() const { return static_cast<uint32_t>(volumes_.size()); }
@@ -54,8 +59,8 @@ class Level {
   int64_t Cut(const std::vector<Label>& labels) const;
 
  private:
-  template <typename VolumeOf, typename ForEachArc>
-  void Contract(const Grouping& grouping, VolumeOf volume_of, ForEachArc for_each_arc);
+  template <typename NodeVolume, typename ForEachArc>
+  void Contract(const Grouping& grouping, NodeVolume volume_of, ForEachArc for_each_arc);
 
   int64_t links_;
   std::vector<Volume> volumes_;

@@ -1,11 +1,10 @@
 #include "core/metrics/community/optimise.h"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 #include <utility>
 
-#include "core/metrics/community/level.h"
+#include "absl/container/flat_hash_map.h"
 
 namespace linkloop {
 namespace {
@@ -105,102 +104,77 @@ Partition Refine(const Level& level, std::vector<Label> start, Draws draws, Tall
   return partition;
 }
 
-// The user whose community each user will share. Someone with one neighbour is never better off
-// apart from them, and on Twitter that is most users.
-std::vector<UserId> Anchors(const Graph& graph) {
-  std::vector<UserId> anchors(graph.users());
-  for (UserId user = 0; user < graph.users(); ++user) {
-    const Users neighbours = graph.neighbours(user);
-    anchors[user] = neighbours.size() == 1 ? neighbours[0] : user;
-    if (anchors[user] < user && anchors[anchors[user]] == user)
-      anchors[anchors[user]] = anchors[user];
+// The entry of `users` whose community each will share. Someone with one neighbour is never better
+// off apart from them, and on Twitter that is most users.
+std::vector<uint32_t> Anchors(const Graph& graph, Users users, std::span<const uint32_t> entry_of) {
+  std::vector<uint32_t> anchors(users.size());
+  for (uint32_t i = 0; i < users.size(); ++i) {
+    const Users neighbours = graph.neighbours(users[i]);
+    const uint32_t anchor = anchors[i] = neighbours.size() == 1 ? entry_of[neighbours[0]] : i;
+    if (anchor < i && anchors[anchor] == i) anchors[anchor] = anchor;  // A pair on their own.
   }
   return anchors;
 }
 
 // A node for each anchor with their followers. Those who are linked to no other anchor are a
-// community already, and stay out of the way together in the first node.
-Grouping Nodes(const Graph& graph, const std::vector<UserId>& anchors) {
-  Grouping nodes{std::vector<uint32_t>(graph.users()), 1};
-  for (UserId user = 0; user < graph.users(); ++user) {
-    const auto is_apart = [&](UserId other) { return anchors[other] != user; };
-    if (anchors[user] == user && std::ranges::any_of(graph.neighbours(user), is_apart)) {
-      nodes.group_of[user] = nodes.count++;
+// community already, and stay out of the way together in node 0.
+Grouping Nodes(const Graph& graph, Users users, std::span<const uint32_t> entry_of,
+               const std::vector<uint32_t>& anchors) {
+  Grouping nodes{std::vector<uint32_t>(users.size()), 1};
+  for (uint32_t i = 0; i < users.size(); ++i) {
+    const auto is_apart = [&](UserId other) { return anchors[entry_of[other]] != i; };
+    if (anchors[i] == i && std::ranges::any_of(graph.neighbours(users[i]), is_apart)) {
+      nodes.group_of[i] = nodes.count++;
     }
   }
-  for (UserId user = 0; user < graph.users(); ++user)
-    nodes.group_of[user] = nodes.group_of[anchors[user]];
+  for (uint32_t i = 0; i < users.size(); ++i) nodes.group_of[i] = nodes.group_of[anchors[i]];
   return nodes;
 }
 
-// Renames the communities after the majority (Boyer and Moore) of their members' earlier labels.
-// Of several that claim a label, the one with the widest lead gets it.
-void InheritLabels(const std::vector<Label>& earlier, uint32_t bound, std::vector<Label>& labels) {
-  struct Vote {
-    Label label = 0;
-    int32_t lead = -1;  // Stays so for a label that is not in use.
-  };
-  std::vector<Vote> votes(bound);
-  for (size_t user = 0; user < labels.size(); ++user) {
-    Vote& vote = votes[labels[user]];
-    if (vote.lead <= 0) vote = {earlier[user], 0};
-    vote.lead += vote.label == earlier[user] ? 1 : -1;
+// The better of refining `start` and, on a small graph, starting afresh; and its cut.
+std::pair<Partition, int64_t> Search(const Level& level, std::vector<Label> start, Draws draws) {
+  Tally tally;
+  tally.Reserve(level.nodes());
+  Partition refined = Refine(level, std::move(start), draws.For(0), tally);
+  const int64_t cut = level.Cut(refined.labels());
+  if (level.links() < kRestartBelow) {
+    Partition fresh = Refine(level, Identity(level.nodes()), draws.For(1), tally);
+    const int64_t fresh_cut = level.Cut(fresh.labels());
+    if ((cut - fresh_cut) * level.links() > fresh.expected() - refined.expected()) {
+      return {std::move(fresh), fresh_cut};
+    }
   }
-  constexpr Label kNobody = std::numeric_limits<Label>::max();
-  std::vector<Label> heir(labels.size(), kNobody);
-  for (Label community = 0; community < bound; ++community) {
-    if (votes[community].lead < 0) continue;
-    Label& claimant = heir[votes[community].label];
-    if (claimant == kNobody || votes[claimant].lead < votes[community].lead) claimant = community;
-  }
-  Label spare = 0;
-  for (Label community = 0; community < bound; ++community) {
-    if (votes[community].lead < 0 || heir[votes[community].label] == community) continue;
-    while (heir[spare] != kNobody) ++spare;
-    votes[community].label = spare++;
-  }
-  for (Label& label : labels) label = votes[label].label;
+  return {std::move(refined), cut};
 }
 
 }  // namespace
 
-Optimum Optimise(const Graph& graph, const std::vector<Label>& present, Draws draws) {
-  const std::vector<UserId> anchors = Anchors(graph);
-  const Grouping nodes = Nodes(graph, anchors);
-  const Level level(graph, nodes);
+Optimum Optimise(const Graph& graph, Users users, const Partition& present, Draws draws) {
+  thread_local std::vector<uint32_t> by_user;  // First each user's entry, then their node.
+  if (by_user.size() < graph.users()) by_user.resize(graph.users());
+  for (uint32_t i = 0; i < users.size(); ++i) by_user[users[i]] = i;
+  const std::vector<uint32_t> anchors = Anchors(graph, users, by_user);
+  const Grouping nodes = Nodes(graph, users, by_user, anchors);
 
   // Each node starts under the number of the first node that is in its community at present.
   std::vector<Label> start(nodes.count);
-  std::vector<uint32_t> first_node(graph.users());
-  for (UserId user = 0; user < graph.users(); ++user) {
-    const uint32_t node = nodes.group_of[user];
-    if (anchors[user] != user || node == 0) continue;
-    if (first_node[present[user]] == 0) first_node[present[user]] = node;
-    start[node] = first_node[present[user]];
-  }
-
-  Tally tally;
-  tally.Reserve(nodes.count);
-  Partition best = Refine(level, std::move(start), draws.For(0), tally);
-  int64_t cut = level.Cut(best.labels());
-  if (graph.links() < kRestartBelow) {
-    Partition restart = Refine(level, Identity(nodes.count), draws.For(1), tally);
-    const int64_t restart_cut = level.Cut(restart.labels());
-    if ((cut - restart_cut) * level.links() > restart.expected() - best.expected()) {
-      best = std::move(restart);
-      cut = restart_cut;
+  absl::flat_hash_map<Label, uint32_t> first_node;
+  for (uint32_t i = 0; i < users.size(); ++i) {
+    const uint32_t node = by_user[users[i]] = nodes.group_of[i];
+    if (anchors[i] == i && node > 0) {
+      start[node] = first_node.try_emplace(present[users[i]], node).first->second;
     }
   }
+  const auto [best, cut] = Search(Level(graph, users, nodes, by_user), std::move(start), draws);
 
-  std::vector<Label> labels(graph.users());
-  uint32_t bound = nodes.count;
-  for (UserId user = 0; user < graph.users(); ++user) {
-    const uint32_t node = nodes.group_of[user];
-    if (anchors[user] == user) labels[user] = node == 0 ? bound++ : best[node];
+  Grouping communities{std::vector<uint32_t>(users.size()), nodes.count};
+  std::vector<uint32_t>& group_of = communities.group_of;
+  for (uint32_t i = 0; i < users.size(); ++i) {
+    const uint32_t node = nodes.group_of[i];
+    if (anchors[i] == i) group_of[i] = node == 0 ? communities.count++ : best[node];
   }
-  for (UserId user = 0; user < graph.users(); ++user) labels[user] = labels[anchors[user]];
-  InheritLabels(present, bound, labels);
-  return {std::move(labels), cut};
+  for (uint32_t i = 0; i < users.size(); ++i) group_of[i] = group_of[anchors[i]];
+  return {std::move(communities), cut};
 }
 
 }  // namespace linkloop

@@ -8,20 +8,21 @@
 #define LINKLOOP_CORE_METRICS_COMMUNITY_OPTIMISE_H_
 
 #include <cstdint>
-#include <vector>
 
 #include "core/draws.h"
 #include "core/graph/graph.h"
+#include "core/metrics/community/level.h"
 #include "core/metrics/community/partition.h"
 
 namespace linkloop {
 
 struct Optimum {
-  std::vector<Label> labels;  // By user. A community keeps the label that most of it had before.
-  int64_t cut = 0;            // The links between communities.
+  Grouping communities;  // Of the entries of `users`. Some groups may be empty.
+  int64_t cut = 0;       // The links between communities.
 };
 
-Optimum Optimise(const Graph& graph, const std::vector<Label>& present, Draws draws);
+// `users` are ascending, and include everyone who has a link. No time goes on the others.
+Optimum Optimise(const Graph& graph, Users users, const Partition& present, Draws draws);
 
 }  // namespace linkloop
 

@@ -1,5 +1,6 @@
 #include "core/metrics/community/partition.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace linkloop {
@@ -24,6 +25,62 @@ void Partition::AddNode() {
 
 void Partition::Resize(uint32_t node, Volume before, Volume after) {
   Shift(labels_[node], before, after);
+}
+
+std::vector<uint32_t> Partition::Regroup(std::span<const uint32_t> nodes,
+                                         std::span<const uint32_t> group_of, uint32_t groups,
+                                         std::span<const Volume> volumes) {
+  // Each group votes by the method of Boyer and Moore, while the old communities are emptied.
+  struct Vote {
+    Label label = 0;
+    int32_t lead = 0;
+    uint32_t size = 0;
+    Volume volume;
+  };
+  std::vector<Vote> votes(groups);
+  std::vector<Label> emptied;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const Label label = labels_[nodes[i]];
+    Vote& vote = votes[group_of[i]];
+    if (vote.lead == 0) vote.label = label;
+    vote.lead += vote.label == label ? 1 : -1;
+    ++vote.size;
+    vote.volume += volumes[i];
+    if (--sizes_[label] == 0) emptied.push_back(label);
+  }
+  for (const Label label : emptied) Shift(label, totals_[label], {});
+
+  // Of several groups that claim a label, the one with the widest lead gets it.
+  std::vector<Vote*> claims;
+  for (Vote& vote : votes) {
+    if (vote.size > 0) claims.push_back(&vote);
+  }
+  std::ranges::stable_sort(claims, std::greater(), &Vote::lead);
+  const auto grant = [&](const Vote* vote) {
+    if (sizes_[vote->label] > 0) return false;
+    sizes_[vote->label] = vote->size;
+    Shift(vote->label, {}, vote->volume);
+    return true;
+  };
+  std::vector<Vote*> refused;
+  for (Vote* vote : claims) {
+    if (!grant(vote)) refused.push_back(vote);
+  }
+  for (const Label label : emptied) {
+    if (sizes_[label] == 0) unused_.push_back(label);
+  }
+  for (Vote* vote : refused) {
+    vote->label = unused_.back();
+    unused_.pop_back();
+    grant(vote);
+  }
+
+  std::vector<uint32_t> moved;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const Label label = votes[group_of[i]].label;
+    if (std::exchange(labels_[nodes[i]], label) != label) moved.push_back(nodes[i]);
+  }
+  return moved;
 }
 
 void Partition::Move(uint32_t node, Volume volume, Label to) {

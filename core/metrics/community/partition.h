@@ -77,6 +77,11 @@ class Partition {
   // Follows a change in the volume of a node.
   void Resize(uint32_t node, Volume before, Volume after);
 
+  // Deals `nodes`, who make up whole communities, into new groups, numbered below `groups`. A group
+  // inherits the label that most of it had. Returns the nodes whose label changed.
+  std::vector<uint32_t> Regroup(std::span<const uint32_t> nodes, std::span<const uint32_t> group_of,
+                                uint32_t groups, std::span<const Volume> volumes);
+
   // Whether no move can pay, for a node with these links inside and outside its community.
   bool Settled(uint32_t node, Volume volume, int64_t inside, int64_t outside, int64_t links) const {
     Volume others = totals_[labels_[node]];

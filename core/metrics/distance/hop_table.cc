@@ -58,19 +58,16 @@ std::vector<UserId> HopTable::Forget(const Graph& graph) {
   Frontier frontier;
   std::vector<UserId> forgotten;
   for (uint8_t level = 0; Advance(graph, level, frontier, wave); ++level) {
-    wave.TakeBetween(rows_, level, level, frontier);
-    for (Visit& visit : frontier) {
+    const auto forget = [&](Visit& visit) {
       for (const UserId parent : graph.in(visit.user)) {
         if (rows_[parent] == &unreached_) continue;
         visit.lanes.Remove(LanesAt(*rows_[parent], level - 1, visit.lanes));
-        if (!visit.lanes.any()) break;
+        if (!visit.lanes.any()) return;
       }
-    }
-    std::erase_if(frontier, [](const Visit& visit) { return !visit.lanes.any(); });
-    for (const Visit& visit : frontier) {
       Set(visit, HopRow::kUnreached);
       forgotten.push_back(visit.user);
-    }
+    };
+    wave.TakeBetween(rows_, level, level, forget, frontier);
   }
   SortDistinct(forgotten);
   return forgotten;
@@ -81,11 +78,11 @@ bool HopTable::Lower(const Graph& graph) {
   thread_local Frontier frontier;
   frontier.clear();
   for (uint8_t level = 0; Advance(graph, level, frontier, wave); ++level) {
-    wave.TakeBetween(rows_, level + 1, HopRow::kUnreached, frontier);
+    const auto lower = [&](const Visit& visit) { Set(visit, level); };
+    wave.TakeBetween(rows_, level + 1, HopRow::kUnreached, lower, frontier);
     if (frontier.empty()) continue;
     if (level > kLongest) return false;
     deepest_ = std::max(deepest_, level);
-    for (const Visit& visit : frontier) Set(visit, level);
   }
   return true;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/sort.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/metrics/distance/kernels.cc"
 #include "hwy/foreach_target.h"
@@ -49,6 +51,7 @@ HWY_INLINE hn::Vec<Bytes> OneFurther(const HopRow& row, size_t offset) {
 size_t Spread(const Graph& graph, const Frontier& frontier, LaneSet* HWY_RESTRICT lanes,
               UserId* HWY_RESTRICT users, size_t size) {
   const Words d;
+
   for (size_t i = 0; i < frontier.size(); ++i) {
     if (i + 4 < frontier.size()) hwy::Prefetch(graph.out(frontier[i + 4].user).data());
     const LaneSet visit = frontier[i].lanes;
@@ -85,7 +88,7 @@ void TakeUnseen(Users users, LaneSet* lanes, LaneSet* seen, Frontier& frontier) 
 }
 
 void TakeBetween(Users users, LaneSet* lanes, HopRow* const* rows, uint8_t least, uint8_t most,
-                 Frontier& frontier) {
+                 Settle settle, Frontier& frontier) {
   const Bytes d;
   Take(users, lanes, frontier, [&](size_t i, const LaneSet& visit) HWY_ATTR {
     if (i + 8 < users.size()) {
@@ -95,10 +98,13 @@ void TakeBetween(Users users, LaneSet* lanes, HopRow* const* rows, uint8_t least
       }
     }
     const HopRow& row = *rows[users[i]];
-    return Select(visit, [&](size_t offset) HWY_ATTR {
+    const auto between = [&](size_t offset) HWY_ATTR {
       const auto hops = Hops(row, offset);
       return hn::Eq(hops, hn::Min(hn::Max(hops, hn::Set(d, least)), hn::Set(d, most)));
-    });
+    };
+    Visit kept = {Select(visit, between), users[i]};
+    if (kept.lanes.any()) settle(kept);
+    return kept.lanes;
   });
 }
 
@@ -188,13 +194,21 @@ void Wave::Spread(const Graph& graph, const Frontier& frontier) {
   size_ = HWY_DYNAMIC_DISPATCH(Spread)(graph, frontier, lanes_.data(), users_.data(), size_);
 }
 
+// In order of number, a large level reads its users' rows and links from nearby places.
+Users Wave::TakeUsers() {
+  const std::span users(users_.data(), std::exchange(size_, 0));
+  if (users.size() > 4096) Sort(users);
+  return users;
+}
+
 void Wave::TakeUnseen(std::span<LaneSet> seen, Frontier& frontier) {
   HWY_DYNAMIC_DISPATCH(TakeUnseen)(TakeUsers(), lanes_.data(), seen.data(), frontier);
 }
 
-void Wave::TakeBetween(std::span<HopRow* const> rows, uint8_t least, uint8_t most,
+void Wave::TakeBetween(std::span<HopRow* const> rows, uint8_t least, uint8_t most, Settle settle,
                        Frontier& frontier) {
-  HWY_DYNAMIC_DISPATCH(TakeBetween)(TakeUsers(), lanes_.data(), rows.data(), least, most, frontier);
+  HWY_DYNAMIC_DISPATCH(TakeBetween)
+  (TakeUsers(), lanes_.data(), rows.data(), least, most, settle, frontier);
 }
 
 LaneCounts CountLanes(const Frontier& frontier) {

@@ -8,10 +8,13 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/graph/graph.h"
 #include "core/metrics/distance/lanes.h"
 
 namespace linkloop {
+
+using Settle = absl::FunctionRef<void(Visit&)>;
 
 // The visits of one level of a search, merged by user. It is empty between searches.
 class Wave {
@@ -27,11 +30,13 @@ class Wave {
   // Each of these empties the wave into `frontier`, keeping only some lanes of each visit.
   // Those that have not yet `seen` the user, who is then seen:
   void TakeUnseen(std::span<LaneSet> seen, Frontier& frontier);
-  // Those in which the user's row holds `least` to `most` hops:
-  void TakeBetween(std::span<HopRow* const> rows, uint8_t least, uint8_t most, Frontier& frontier);
+  // Those in which the user's row holds `least` to `most` hops, and which `settle` then leaves. It
+  // sees each such visit while the row is in the cache.
+  void TakeBetween(std::span<HopRow* const> rows, uint8_t least, uint8_t most, Settle settle,
+                   Frontier& frontier);
 
  private:
-  Users TakeUsers() { return {users_.data(), std::exchange(size_, 0)}; }
+  Users TakeUsers();
 
   std::vector<LaneSet> lanes_;  // By user.
   std::vector<UserId> users_;   // The first `size_` have lanes.

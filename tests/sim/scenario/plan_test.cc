@@ -53,7 +53,7 @@ TEST(Plan, NamesWhatIsWrongAndWhatWouldBeRight) {
       {"step: '2h' every: '3h'", "multiple of the step"},
       {"step: '0.1s'", "the limit is 1000000"},
       {"step: '1s' replicates: 100", "the limit is 10000000"},
-      {"warmup: '8d'", "spans only 7 days"},
+      {"warmup: '8d'", "longer than the log (about 7 days)"},
       {"link_lifetime: '-1d'", "--link-lifetime is \"-1d\""},
       {"distance_sources: '1'", "at least 2"},
       {"arm { name: 'a' }", "needs a predictor"},
