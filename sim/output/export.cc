@@ -92,15 +92,11 @@ absl::StatusOr<std::string> Export(const ExportOptions& options) {
   if (!options.graph.empty()) LINKLOOP_TRY(WriteGraph(organic, arm, options.graph));
   if (!options.communities.empty()) LINKLOOP_TRY(WriteCommunities(ids, arm, options.communities));
   if (!options.recommendations.empty()) LINKLOOP_TRY(WriteLists(ids, arm, options.recommendations));
-  std::string account =
-      absl::StrCat("Exported step ", step, " of ", options.arm, ", replicate ", options.replicate);
-  if (!options.recommendations.empty() && arm.lists.empty()) {
-    absl::StrAppend(&account, ". It showed no lists: ",
-                    index == 0
-                        ? "the control never does, so choose an --arm"
-                        : absl::StrCat("rounds fall at step 1 and then every ", scenario.every()));
-  }
-  return account;
+  if (options.recommendations.empty() || !arm.lists.empty()) return "";
+  return absl::StrCat("Step ", step, " of ", options.arm, " showed no lists. ",
+                      index == 0 ? "The control never does, so choose an --arm"
+                                 : "Rounds fall at step 1 and then every " + scenario.every(),
+                      ".\n");
 }
 
 }  // namespace linkloop

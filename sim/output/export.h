@@ -24,7 +24,7 @@ struct ExportOptions {
   std::filesystem::path recommendations;
 };
 
-// Returns a line for the user on what was exported.
+// Returns a note for the user if a table is empty for a reason that they may not expect.
 absl::StatusOr<std::string> Export(const ExportOptions& options);
 
 }  // namespace linkloop

@@ -147,6 +147,10 @@ TEST_F(Cli, ExportsWithoutTheLog) {
   Fails("export out --recommendations r.csv", "--keep-lists");
   Fails("export out --graph g.csv --communities ./g.csv", "named twice");
   Fails("export out", "nothing to export");
+  scratch_.Write("log.csv", "a,b,1600000000\n");
+  Succeeds("run --events log.csv --out lists --keep-lists");
+  Succeeds("export lists --recommendations r.csv");
+  EXPECT_THAT(File("stderr"), HasSubstr("choose an --arm"));
 }
 
 TEST_F(Cli, ConvertsInspectsGeneratesAndLists) {

@@ -65,8 +65,8 @@ absl::Status RunCommand(const ScenarioFlags& flags, StudyOptions options) {
 }
 
 absl::Status ExportCommand(const ExportOptions& options) {
-  LINKLOOP_ASSIGN(const std::string account, Export(options));
-  std::cerr << account << '\n';
+  LINKLOOP_ASSIGN(const std::string note, Export(options));
+  std::cerr << note;
   return absl::OkStatus();
 }
 

@@ -35,12 +35,14 @@ std::vector<uint32_t> VisitingOrder(uint32_t nodes, Draws draws) {
 }
 
 // Moves the nodes of `queue` in turn, and after them the neighbours whom a move may have unsettled.
-void MoveNodes(const Level& level, std::vector<uint32_t> queue, Partition& partition,
-               Tally& tally) {
+// Returns by how many links that shrinks the cut.
+int64_t MoveNodes(const Level& level, std::vector<uint32_t> queue, Partition& partition,
+                  Tally& tally) {
   const Label* const labels = partition.labels().data();
   std::vector<uint8_t> waiting(level.nodes());
   for (const uint32_t node : queue) waiting[node] = 1;
   std::vector<uint32_t> next;
+  int64_t saved = 0;
   for (; !queue.empty(); queue.swap(next), next.clear()) {
     for (const uint32_t node : queue) {
       waiting[node] = 0;
@@ -56,6 +58,7 @@ void MoveNodes(const Level& level, std::vector<uint32_t> queue, Partition& parti
         for (const Level::Arc arc : level.arcs(node)) add(labels[arc.node], arc.links);
       });
       if (!partition.Improve(node, level.volumes()[node], tally, level.links())) continue;
+      saved += tally.links(labels[node]) - inside;
       for (const Level::Arc arc : level.arcs(node)) {
         if (waiting[arc.node] != 0 || labels[arc.node] == labels[node]) continue;
         waiting[arc.node] = 1;
@@ -63,6 +66,7 @@ void MoveNodes(const Level& level, std::vector<uint32_t> queue, Partition& parti
       }
     }
   }
+  return saved;
 }
 
 // Lets each node that is still alone join the best part within its own community.
@@ -81,27 +85,32 @@ Grouping Parts(const Level& level, const std::vector<uint32_t>& order, const Par
   return GroupByLabel(parts.labels());
 }
 
-Partition Refine(const Level& level, std::vector<Label> start, Draws draws, Tally& tally) {
+struct Result {
+  Partition partition;
+  int64_t cut;
+};
+
+Result Refine(const Level& level, std::vector<Label> start, Draws draws, Tally& tally) {
   const std::vector<uint32_t> order = VisitingOrder(level.nodes(), draws);
   Partition partition(std::move(start), level.volumes());
   MoveNodes(level, order, partition, tally);
-  if (partition.count() == level.nodes()) return partition;
   const Grouping parts = Parts(level, order, partition, tally);
-  if (parts.count == level.nodes()) return partition;
+  if (parts.count == level.nodes()) return {partition, level.Cut(partition.labels())};
 
   const Grouping communities = GroupByLabel(partition.labels());
   std::vector<Label> coarse_start(parts.count);
   for (uint32_t node = 0; node < level.nodes(); ++node) {
     coarse_start[parts.group_of[node]] = communities.group_of[node];
   }
-  const Partition coarse =
+  const Result coarse =
       Refine(Level(level, parts), std::move(coarse_start), draws.For(level.nodes()), tally);
 
   std::vector<Label> labels(level.nodes());
-  for (uint32_t node = 0; node < level.nodes(); ++node) labels[node] = coarse[parts.group_of[node]];
+  for (uint32_t node = 0; node < level.nodes(); ++node)
+    labels[node] = coarse.partition[parts.group_of[node]];
   partition = Partition(std::move(labels), level.volumes());
-  MoveNodes(level, order, partition, tally);
-  return partition;
+  const int64_t cut = coarse.cut - MoveNodes(level, order, partition, tally);
+  return {std::move(partition), cut};
 }
 
 // The entry of `users` whose community each will share. Someone with one neighbour is never better
@@ -131,20 +140,17 @@ Grouping Nodes(const Graph& graph, Users users, std::span<const uint32_t> entry_
   return nodes;
 }
 
-// The better of refining `start` and, on a small graph, starting afresh; and its cut.
-std::pair<Partition, int64_t> Search(const Level& level, std::vector<Label> start, Draws draws) {
+// The better of refining `start` and, on a small graph, starting afresh.
+Result Search(const Level& level, std::vector<Label> start, Draws draws) {
   Tally tally;
   tally.Reserve(level.nodes());
-  Partition refined = Refine(level, std::move(start), draws.For(0), tally);
-  const int64_t cut = level.Cut(refined.labels());
-  if (level.links() < kRestartBelow) {
-    Partition fresh = Refine(level, Identity(level.nodes()), draws.For(1), tally);
-    const int64_t fresh_cut = level.Cut(fresh.labels());
-    if ((cut - fresh_cut) * level.links() > fresh.expected() - refined.expected()) {
-      return {std::move(fresh), fresh_cut};
-    }
-  }
-  return {std::move(refined), cut};
+  Result refined = Refine(level, std::move(start), draws.For(0), tally);
+  if (level.links() >= kRestartBelow) return refined;
+  Result fresh = Refine(level, Identity(level.nodes()), draws.For(1), tally);
+  const auto loss = [&](const Result& one) {
+    return one.cut * level.links() + one.partition.expected();
+  };
+  return std::move(loss(fresh) < loss(refined) ? fresh : refined);
 }
 
 }  // namespace
