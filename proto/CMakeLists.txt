@@ -5,10 +5,13 @@ set(names journal notes scenario trace)
 list(TRANSFORM names REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/\\0.proto" OUTPUT_VARIABLE protos)
 list(TRANSFORM names REPLACE ".+" "${generated}/proto/\\0.pb.cc" OUTPUT_VARIABLE sources)
 list(TRANSFORM names REPLACE ".+" "${generated}/proto/\\0.pb.h" OUTPUT_VARIABLE headers)
+set(protobuf_includes $<TARGET_PROPERTY:protobuf::libprotobuf,INTERFACE_INCLUDE_DIRECTORIES>)
 add_custom_command(
   OUTPUT ${sources} ${headers}
-  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR} --cpp_out ${generated} ${protos}
-  DEPENDS ${protos})
+  COMMAND protobuf::protoc "-I${PROJECT_SOURCE_DIR}" "-I$<JOIN:${protobuf_includes},:>"
+          --cpp_out ${generated} ${protos}
+  DEPENDS ${protos}
+  VERBATIM)
 
 add_library(linkloop_proto STATIC ${sources})
 target_include_directories(linkloop_proto SYSTEM PUBLIC ${generated})
