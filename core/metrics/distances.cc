@@ -50,7 +50,7 @@ void Distances::Update(const Graph& graph, const Change& change) {
   while (by_out_degree_.size() > 1 && by_out_degree_.back() == 0) by_out_degree_.pop_back();
   const bool repair = WorthRepairing(graph, batch);
   tbb::parallel_for(size_t{0}, groups_.size(), [&](size_t index) {
-    const Users rest = sources().subspan(index * kLanes);
+    const Users rest = Users(sources_).subspan(index * kLanes);
     const Users lanes = rest.first(std::min(kLanes, rest.size()));
     auto& [table, reach] = groups_[index];
     if (repair && reach.depth <= HopTable::kLongest) {

@@ -27,8 +27,6 @@ class Distances final : public Tracker {
   void Update(const Graph& graph, const Change& change) override;
   void Measure(const Graph& graph, Readings& readings) const override;
 
-  Users sources() const { return sources_; }
-
  private:
   // kLanes of the sources.
   struct Group {

@@ -31,7 +31,6 @@ class Network {
   const Graph& graph() const { return graph_; }
   const Change& last_change() const { return change_; }
   const Communities& communities() const { return communities_; }
-  const Distances& distances() const { return distances_; }
 
  private:
   Graph graph_;

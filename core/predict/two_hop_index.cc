@@ -37,7 +37,7 @@ void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& ru
   }
 }
 
-// For now each contact's targets all count as its tail.
+// Until ListByRank() divides them, all of a contact's targets count as its tail.
 void TwoHopIndex::CollectPaths(const Graph& graph, const TwoHopRule& rule) {
   contacts_.clear();
   size_t paths = 0;

@@ -67,7 +67,7 @@ class Sums {
         over_union_(over_union),
         contacts_(static_cast<double>(contacts)),
         list_(list) {
-    thread_local std::vector<double> sums;  // All zero between users, like the padding's.
+    thread_local std::vector<double> sums;  // All zero between users.
     if (sums.size() < index.targets() + 64) sums.resize(index.targets() + 64);
     sums_ = sums.data();
   }

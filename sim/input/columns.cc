@@ -25,7 +25,7 @@ constexpr std::array<Field, 4> kFields = {kSource, kTarget, kTime, kType};
 constexpr std::array<const char*, 4> kFieldNames = {"source", "target", "time", "type"};
 constexpr const char* kAdvice = "; name the columns, as in --columns source=1,target=2,time=3";
 
-// Header names as Simplified() leaves them, the likeliest first.
+// Header names as Simplified() leaves them.
 constexpr std::array<const char*, 4> kHeaderNames = {
     "source src sourceid sourceuser from fromuser fromid sender actor",
     "target dst targetid targetuser to touser toid destination recipient receiver",
@@ -99,25 +99,24 @@ bool AllWords(const Row& row) {
   return row.size() > 1 && !row.back().empty() && std::ranges::none_of(row, has_value);
 }
 
-// The header is the last row of words before the data, and rows above it are titles. A comment
-// counts only if it names both users and has the data's own layout.
+// The header is the first row before any time that names both users, and the rows above it are
+// titles. Failing that it is a row of words after the comments, or else the last comment if that
+// names both users and is as wide as the data.
 void FindHeader(Rows rows, const Wanted& wanted, Columns& columns) {
   const auto names_users = [&](const Row& row) {
     return !Named(row, kSource, wanted[kSource]).empty() &&
            !Named(row, kTarget, wanted[kTarget]).empty();
   };
-  size_t words = 0;
+  size_t& next = columns.rows_before;
   for (size_t i = 0; i < rows.size() && std::ranges::none_of(rows[i], LooksLikeTime); ++i) {
-    if (names_users(rows[i]) && !IsComment(rows[i])) words = i + 1;
-    if (words > 0) break;
+    if (!names_users(rows[i]) || IsComment(rows[i])) continue;
+    columns.header = rows[i];
+    next = i + 1;
+    return;
   }
-  size_t& next = columns.rows_before = words;
-  if (words == 0) {
-    while (next < rows.size() && IsComment(rows[next])) ++next;
-    if (next < rows.size() && AllWords(rows[next])) words = ++next;
-  }
-  if (words > 0) {
-    columns.header = rows[words - 1];
+  while (next < rows.size() && IsComment(rows[next])) ++next;
+  if (next < rows.size() && AllWords(rows[next])) {
+    columns.header = rows[next++];
   } else if (next > 0 && next < rows.size()) {
     Row comment = rows[next - 1];
     if (Simplified(comment.front()).empty()) comment.erase(comment.begin());

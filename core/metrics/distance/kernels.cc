@@ -180,7 +180,7 @@ Wave& Wave::ForThisThread(const Graph& graph) {
   thread_local Wave wave;
   if (wave.lanes_.size() < graph.users()) {
     wave.lanes_.resize(graph.users());
-    wave.users_.resize(graph.users() + 1);  // Spread writes an entry before it decides to keep it.
+    wave.users_.resize(graph.users());
   }
   return wave;
 }
