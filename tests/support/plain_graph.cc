@@ -169,10 +169,9 @@ void PlainGraph::MeasureDistances(Users sources, Readings& readings) const {
   const double mean = Sum(closeness) / k;
   double squares = 0;
   for (const double value : closeness) squares += (value - mean) * (value - mean);
-  double most_links = 0;
-  for (const std::set<UserId>& targets : out_)
-    most_links = std::max<double>(most_links, targets.size());
-  const double known = most_links / (users_ - 1);
+  size_t most_links = 0;
+  for (const std::set<UserId>& targets : out_) most_links = std::max(most_links, targets.size());
+  const double known = static_cast<double>(most_links) / (users_ - 1);
   if (std::ranges::all_of(closeness, [&](double value) { return value < known; }))
     squares += known * known;
   readings["reciprocal_distance"] = mean;
