@@ -32,7 +32,7 @@ absl::StatusOr<proto::Scenario> ScenarioFrom(const ScenarioFlags& flags) {
 }
 
 // Errors name options by their flags. This says so where the value is the scenario file's.
-absl::Status TraceToFile(const absl::Status& error, const ScenarioFlags& flags) {
+absl::Status BlameScenarioFile(const absl::Status& error, const ScenarioFlags& flags) {
   for (const Option* option : OptionsOf(*proto::Scenario::descriptor())) {
     const bool is_flag =
         std::ranges::any_of(flags.options, [&](const auto& flag) { return flag.first == option; });
@@ -58,7 +58,7 @@ absl::Status RunCommand(const ScenarioFlags& flags, StudyOptions options) {
   options.on_progress = [&](double done) { bar.Show(done); };
   const absl::StatusOr<Summary> summary = RunStudy(scenario, options);
   bar.Clear();
-  if (!summary.ok()) return TraceToFile(summary.status(), flags);
+  if (!summary.ok()) return BlameScenarioFile(summary.status(), flags);
   std::cerr << absl::StrFormat("Wrote trace.csv and summary.csv to %s in %.1f s\n\n",
                                options.out.string(), bar.seconds());
   return Print(DescribeEffects(*summary));
