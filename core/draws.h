@@ -24,6 +24,13 @@ enum class Purpose : uint64_t {
   kDistanceSources = 4,
   kCommunities = 5,
   kGenerator = 6,
+  kTreatment = 7,
+  kServingOrder = 8,
+  kShuffling = 9,
+  kReciprocation = 10,
+  kOnward = 11,
+  kRewiring = 12,
+  kAudience = 13,
 };
 
 // The stable hash of an id's bytes.

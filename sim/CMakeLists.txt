@@ -1,7 +1,17 @@
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/output/report/page)
+set(embed ${CMAKE_CURRENT_SOURCE_DIR}/output/report/embed_page.cmake)
+set(embedded ${PROJECT_BINARY_DIR}/generated/report_page.cc)
+file(GLOB page_sources CONFIGURE_DEPENDS ${page}/*)
+add_custom_command(
+  OUTPUT ${embedded}
+  COMMAND ${CMAKE_COMMAND} -DPAGE=${page} -DCHART_JS=${CHART_JS} -DOUTPUT=${embedded} -P ${embed}
+  DEPENDS ${page_sources} ${CHART_JS} ${embed}
+  VERBATIM)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-add_library(linkloop_sim STATIC ${sources})
+add_library(linkloop_sim STATIC ${sources} ${embedded})
 target_compile_definitions(linkloop_sim PUBLIC LINKLOOP_VERSION="${PROJECT_VERSION}")
 target_include_directories(linkloop_sim SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_link_libraries(linkloop_sim
   PUBLIC linkloop_core linkloop_proto absl::str_format absl::time
-  PRIVATE Boost::headers LibArchive::LibArchive ZLIB::ZLIB ${CSV_LIBRARY})
+  PRIVATE Boost::headers LibArchive::LibArchive LibXml2::LibXml2 ZLIB::ZLIB ${CSV_LIBRARY})

@@ -1,149 +1,159 @@
 #include "sim/study.h"
 
 #include <algorithm>
-#include <atomic>
-#include <mutex>
+#include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "core/status.h"
 #include "oneapi/tbb/global_control.h"
 #include "oneapi/tbb/info.h"
-#include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/task_arena.h"
-#include "sim/engine/arm.h"
-#include "sim/engine/timeline.h"
+#include "sim/input/barred.h"
 #include "sim/input/read_log.h"
-#include "sim/output/journal.h"
-#include "sim/output/run_folder.h"
-#include "sim/output/trace.h"
-#include "sim/scenario/plan.h"
+#include "sim/output/report/section.h"
 #include "sim/scenario/scenario_file.h"
+#include "sim/scenario/sweep.h"
+#include "sim/simulation.h"
 
 namespace linkloop {
 namespace {
 
-// Runs every arm and replicate over the same steps, into one trace.
-class Simulation {
+class Runner {
  public:
-  Simulation(const Plan& plan, const std::vector<Step>& steps, const RunFolder& folder,
-             MessageWriter& trace, const StudyOptions& options)
-      : plan_(plan), steps_(steps), folder_(folder), trace_(trace), options_(options) {
-    for (const Step& step : steps) total_work_ += units() * Work(step);
-  }
+  Runner(const proto::Scenario& scenario, const StudyOptions& options)
+      : scenario_(scenario), options_(options), root_(options.out) {}
 
-  // At most one unit a thread is in memory. Threads without one help with the tasks of the others.
-  absl::Status Run() {
-    const auto workers = std::min<uint32_t>(units(), tbb::this_task_arena::max_concurrency());
-    const auto arms = static_cast<uint32_t>(plan_.predictors.size());
-    std::atomic<uint32_t> next = 0;
-    tbb::parallel_for(uint32_t{0}, workers, [&](uint32_t) {
-      for (uint32_t unit = next++; unit < units(); unit = next++) {
-        // Controls are quickest, so they go last. Isolation keeps a thread that waits within one
-        // unit from starting on another.
-        const uint32_t arm = (unit / plan_.scenario.replicates() + 1) % arms;
-        const absl::Status status = tbb::this_task_arena::isolate(
-            [&] { return RunUnit(arm, unit % plan_.scenario.replicates()); });
-        const std::scoped_lock lock(mutex_);
-        status_.Update(status);
-        if (!status_.ok()) return;
+  absl::StatusOr<Results> Run() {
+    LINKLOOP_ASSIGN(studies_, ExpandStudies(scenario_));
+    LINKLOOP_TRY(Check());
+    const bool several = !studies_.front().name.empty();
+    if (several) {
+      LINKLOOP_TRY(root_.ClaimForStudies(options_.overwrite, folders_));
+      LINKLOOP_TRY(WriteFile(root_.scenario(), FormatScenario(Portable(scenario_))));
+    }
+    Results all = {{}, {}, root_.report()};
+    for (size_t index = 0; index < studies_.size(); ++index) {
+      LINKLOOP_TRY(Simulate(index));
+      LINKLOOP_ASSIGN(Results results, WriteTables(folders_[index]));
+      if (several) {
+        all.summaries.push_back(results.summaries.front());
+        *all.report.add_run() = results.report.run(0);
       }
-    });
-    return status_;
+      LINKLOOP_TRY(WriteReport(results));
+      if (!several) return results;
+    }
+    LINKLOOP_TRY(WriteSummaryCsv(all.summaries, root_.summary_csv()));
+    LINKLOOP_TRY(WriteReport(all));
+    return all;
   }
 
  private:
-  static double Work(const Step& step) {
-    return static_cast<double>(10 + step.made.size() + step.lapsed.size() + step.active.size());
+  // What needs no log is checked first, since a log can take long to read.
+  absl::Status Check() {
+    const std::vector<std::filesystem::path> inputs = FilesOf(scenario_);
+    for (const auto& [name, scenario] : studies_) LINKLOOP_TRY(Plan::For(scenario).status());
+    LINKLOOP_TRY(root_.CheckAvailable(options_.overwrite, inputs));
+    for (const auto& [name, scenario] : studies_) {
+      folders_.push_back(name.empty() ? root_ : root_.ForStudy(folders_.size(), name));
+      if (!name.empty()) LINKLOOP_TRY(folders_.back().CheckAvailable(options_.overwrite, inputs));
+    }
+    LINKLOOP_TRY(MakePlans());
+
+    // A step that is left open also sets how often rounds fall, so all studies must get the same.
+    const proto::Scenario& first = studies_.front().scenario;
+    const auto [least, most] =
+        std::ranges::minmax_element(plans_, {}, [](const Plan& plan) { return plan.clock.step; });
+    if (first.has_step() || first.has_every() || least->clock.step == most->clock.step)
+      return absl::OkStatus();
+    for (Study& study : studies_) study.scenario.set_step(least->scenario.step());
+    return MakePlans();
   }
 
-  uint32_t units() const { return plan_.predictors.size() * plan_.scenario.replicates(); }
-
-  absl::Status RunUnit(uint32_t index, uint32_t replicate) {
-    LINKLOOP_ASSIGN(JournalWriter journal,
-                    JournalWriter::Create(folder_.journal(index, replicate)));
-    Arm arm(plan_, index, replicate);
-    for (const Step& step : steps_) {
-      const Outcome outcome = arm.Advance(step);
-      journal.AddLinks(outcome.accepted, outcome.ended);
-      journal.AddMoves(arm.network().communities().moved(), arm.network().communities().labels());
-      if (plan_.scenario.keep_lists()) journal.AddLists(outcome.round.suggestions);
-      LINKLOOP_TRY(journal.CloseStep());
-
-      const std::scoped_lock lock(mutex_);
-      LINKLOOP_TRY(status_);
-      trace_.Write(outcome.record);
-      LINKLOOP_TRY(trace_.Flush());
-      work_done_ += Work(step);
-      options_.on_progress(work_done_ / total_work_);
+  absl::Status MakePlans() {
+    plans_.clear();
+    for (const Study& study : studies_) {
+      LINKLOOP_ASSIGN(Plan plan, Plan::For(study.scenario));
+      LINKLOOP_TRY(Load(plan));
+      LINKLOOP_TRY(plan.Fit(log_.summary));
+      LINKLOOP_TRY(FindBarredAccounts(log_.ids, plan));
+      plans_.push_back(std::move(plan));
     }
     return absl::OkStatus();
   }
 
-  const Plan& plan_;
-  const std::vector<Step>& steps_;
-  const RunFolder& folder_;
-  MessageWriter& trace_;
-  const StudyOptions& options_;
-  double total_work_ = 0;
-
-  std::mutex mutex_;  // For the trace and the two below.
-  absl::Status status_;
-  double work_done_ = 0;
-};
-
-absl::Status WriteOrganicJournal(const UserIds& ids, const std::vector<Step>& steps,
-                                 const RunFolder& folder) {
-  LINKLOOP_ASSIGN(JournalWriter journal, JournalWriter::Create(folder.organic_journal()));
-  UserId users = 0;
-  for (const Step& step : steps) {
-    journal.AddArrivals(ids, users, step.arrivals.size());
-    users += step.arrivals.size();
-    journal.AddLinks(step.made, step.lapsed);
-    LINKLOOP_TRY(journal.CloseStep());
+  // Holds one log at a time, and reads it again only for another input.
+  absl::Status Load(const Plan& plan) {
+    const std::string input = Portable(plan.scenario).input().SerializeAsString();
+    if (loaded_ == input) return absl::OkStatus();
+    log_ = {};
+    LINKLOOP_ASSIGN(log_, ReadLog(plan.scenario.input()));
+    loaded_ = input;
+    return absl::OkStatus();
   }
-  return absl::OkStatus();
-}
 
-absl::StatusOr<Summary> Run(const proto::Scenario& scenario, const StudyOptions& options) {
-  LINKLOOP_ASSIGN(Plan plan, Plan::For(scenario));
-  const RunFolder folder(options.out);
-  LINKLOOP_TRY(folder.CheckAvailable(options.overwrite, scenario.input().events()));
-  LINKLOOP_ASSIGN(EventLog log, ReadLog(scenario.input()));
-  LINKLOOP_TRY(plan.SetClock(log.summary.first_time(), log.summary.last_time()));
-  plan.scenario.mutable_input()->set_events(
-      std::filesystem::absolute(scenario.input().events()).string());
+  absl::Status Simulate(size_t index) {
+    const Plan& plan = plans_[index];
+    const RunFolder& folder = folders_[index];
+    LINKLOOP_TRY(Load(plan));
+    if (log_.summary.events() != plan.input.events()) {
+      return Invalid(plan.scenario.input().events(),
+                     " changed during the run; run on a copy of it");
+    }
+    proto::Header header = plan.MakeHeader();
+    header.set_format_version(kFormatVersion);
+    header.set_program_version(LINKLOOP_VERSION);
+    if (!studies_[index].name.empty()) header.set_study(studies_[index].name);
+    LINKLOOP_ASSIGN(MessageWriter writer, folder.Claim(options_.overwrite));
+    writer.Write(header);
+    LINKLOOP_TRY(writer.Flush());
+    LINKLOOP_TRY(WriteFile(folder.scenario(), FormatScenario(header.scenario())));
+    options_.on_start(header);
 
-  proto::Header header;
-  header.set_format_version(kFormatVersion);
-  header.set_program_version(LINKLOOP_VERSION);
-  *header.mutable_scenario() = plan.scenario;
-  *header.mutable_input() = log.summary;
-  header.set_steps(plan.clock.steps);
-  LINKLOOP_ASSIGN(MessageWriter writer, folder.Claim(options.overwrite));
-  writer.Write(header);
-  LINKLOOP_TRY(writer.Flush());
-  LINKLOOP_TRY(WriteFile(folder.scenario(), FormatScenario(plan.scenario)));
-  options.on_start(header);
+    const Timeline timeline = CutIntoSteps(log_, plan);
+    if (index + 1 == plans_.size()) log_.events = std::vector<Event>();
+    return linkloop::Simulate(plan, log_, timeline, folder, writer, [&](double done) {
+      options_.on_progress((static_cast<double>(index) + done) /
+                           static_cast<double>(plans_.size()));
+    });
+  }
 
-  const std::vector<Step> steps = CutIntoSteps(log, plan);
-  log.events = std::vector<Event>();
-  LINKLOOP_TRY(WriteOrganicJournal(log.ids, steps, folder));
-  LINKLOOP_TRY(Simulation(plan, steps, folder, writer, options).Run());
+  static absl::StatusOr<Results> WriteTables(const RunFolder& folder) {
+    LINKLOOP_ASSIGN(const Trace trace, ReadTrace(folder.trace()));
+    LINKLOOP_TRY(WriteTraceCsv(trace, folder.trace_csv()));
+    const proto::Header& header = trace.header();
+    LINKLOOP_ASSIGN(const uint32_t baseline,
+                    FindArm(header.scenario(), header.scenario().baseline()));
+    Results results = {{Summarise(trace, baseline)}, {}, folder.report()};
+    const Summary& summary = results.summaries.front();
+    LINKLOOP_TRY(WriteSummaryCsv(results.summaries, folder.summary_csv()));
+    LINKLOOP_ASSIGN(const Standings standings, ReadStandings(folder, header, summary.step));
+    if (!header.input().group().empty())
+      LINKLOOP_TRY(WriteMixingCsv(header, standings, folder.mixing_csv()));
+    *results.report.add_run() = SectionFor(trace, summary, standings);
+    return results;
+  }
 
-  LINKLOOP_ASSIGN(const Trace trace, ReadTrace(folder.trace()));
-  LINKLOOP_TRY(WriteTraceCsv(trace, folder.trace_csv()));
-  Summary summary = Summarise(trace);
-  LINKLOOP_TRY(WriteSummaryCsv(summary, folder.summary_csv()));
-  return summary;
-}
+  const proto::Scenario& scenario_;
+  const StudyOptions& options_;
+  RunFolder root_;
+
+  // By study.
+  std::vector<Study> studies_;
+  std::vector<RunFolder> folders_;
+  std::vector<Plan> plans_;
+
+  EventLog log_;
+  std::optional<std::string> loaded_;  // The input that it came from.
+};
 
 }  // namespace
 
-absl::StatusOr<Summary> RunStudy(const proto::Scenario& scenario, const StudyOptions& options) {
+absl::StatusOr<Results> RunStudy(const proto::Scenario& scenario, const StudyOptions& options) {
   const int threads = options.threads > 0 ? options.threads : tbb::info::default_concurrency();
   const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  return tbb::task_arena(threads).execute([&] { return Run(scenario, options); });
+  return tbb::task_arena(threads).execute([&] { return Runner(scenario, options).Run(); });
 }
 
 }  // namespace linkloop

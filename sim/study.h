@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "proto/scenario.pb.h"
 #include "proto/trace.pb.h"
-#include "sim/output/summary.h"
+#include "sim/output/report/report.h"
 
 namespace linkloop {
 
@@ -19,14 +19,15 @@ struct StudyOptions {
   bool overwrite = false;
   int threads = 0;  // 0 stands for all cores.
 
-  // Called once the log is read and everything is checked.
+  // Called before each study, once everything is checked.
   std::function<void(const proto::Header&)> on_start = [](const proto::Header&) {};
   // Called after each step with the share of the work that is done, by one thread at a time.
   std::function<void(double)> on_progress = [](double) {};
 };
 
-// Nothing is written until the scenario and the log have passed all checks.
-absl::StatusOr<Summary> RunStudy(const proto::Scenario& scenario, const StudyOptions& options);
+// Runs its one study, or those of its sweeps and variants in turn. Nothing is written until they
+// and their logs have passed all checks.
+absl::StatusOr<Results> RunStudy(const proto::Scenario& scenario, const StudyOptions& options);
 
 }  // namespace linkloop
 

@@ -32,6 +32,9 @@ struct Link {
 // What one step does to a graph, net. Added links are absent from it, removed ones are present,
 // and no link is listed twice or joins a user to themselves.
 struct Batch {
+  // Makes it net, given each link's additions and removals in any order.
+  void CancelOut();
+
   std::span<const uint64_t> arrivals;  // The id hash of each new user.
   std::vector<Link> added;
   std::vector<Link> removed;

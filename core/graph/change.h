@@ -36,6 +36,11 @@ class Change {
 
   const Batch& batch() const { return batch_; }
 
+  // The users from this one on are new.
+  UserId first_arrival() const {
+    return static_cast<UserId>(touch_of_.size() - batch_.arrivals.size());
+  }
+
   // Ascending by user.
   std::span<const Touch> touched() const { return touched_; }
 

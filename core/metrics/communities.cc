@@ -96,9 +96,7 @@ void Communities::Reoptimise(const Graph& graph) {
 void Communities::Measure(const Graph& graph, Readings& readings) const {
   readings["communities"] = static_cast<double>(partition_.count());
   const int64_t links = graph.links();
-  if (links == 0) return;
-  readings["modularity"] = static_cast<double>(inside_ * links - partition_.expected()) /
-                           static_cast<double>(links * links);
+  SetRatio(readings, "modularity", inside_ * links - partition_.expected(), links * links);
 }
 
 }  // namespace linkloop

@@ -9,10 +9,6 @@ void DegreeGini::Distribution::Move(uint32_t from, uint32_t to) {
   sum_ += int64_t{to} - from;
 }
 
-double DegreeGini::Distribution::Gini(int64_t users) const {
-  return static_cast<double>(users * sum_ - squares_) / static_cast<double>((users - 1) * sum_);
-}
-
 // The sum is that of min(c_d, count), and c_d exceeds `count` only for d < sum / count.
 int64_t DegreeGini::Distribution::SumOfLargest(int64_t count) const {
   int64_t sum = sum_;
@@ -21,7 +17,12 @@ int64_t DegreeGini::Distribution::SumOfLargest(int64_t count) const {
 }
 
 void DegreeGini::Update(const Graph& graph, const Change& change) {
+  const auto counts = [&](UserId user) { return !counts_ || counts_(graph, user); };
+  for (UserId user = change.first_arrival(); user < graph.users(); ++user) {
+    users_ += counts(user) ? 1 : 0;
+  }
   for (const Touch& touch : change.touched()) {
+    if (!counts(touch.user)) continue;
     const Degrees after = graph.degrees(touch.user);
     in_.Move(touch.before.in, after.in);
     out_.Move(touch.before.out, after.out);
@@ -29,16 +30,15 @@ void DegreeGini::Update(const Graph& graph, const Change& change) {
   }
 }
 
-void DegreeGini::Measure(const Graph& graph, Readings& readings) const {
-  const int64_t users = graph.users();
-  if (users == 0) return;
-  readings["unlinked_share"] = static_cast<double>(users - in_.positive()) / graph.users();
-  if (graph.links() == 0) return;
-  readings["in_degree_gini"] = in_.Gini(users);
-  readings["out_degree_gini"] = out_.Gini(users);
-  readings["degree_gini"] = total_.Gini(users);
-  const int64_t to_the_top = in_.SumOfLargest((users + 99) / 100);
-  readings["top1_share"] = static_cast<double>(to_the_top) / graph.links();
+void DegreeGini::Measure(const Graph& /*graph*/, Readings& readings) const {
+  SetRatio(readings, "unlinked_share", users_ - in_.positive(), users_);
+  SetRatio(readings, "in_degree_gini", in_.Spread(users_), (users_ - 1) * in_.sum());
+  SetRatio(readings, "out_degree_gini", out_.Spread(users_), (users_ - 1) * out_.sum());
+  SetRatio(readings, "degree_gini", total_.Spread(users_), (users_ - 1) * total_.sum());
+  SetRatio(readings, "top1_share", in_.SumOfLargest((users_ + 99) / 100), in_.sum());
+  if (!counts_) return;
+  SetRatio(readings, "mean_in_degree", in_.sum(), users_);
+  SetRatio(readings, "mean_out_degree", out_.sum(), users_);
 }
 
 }  // namespace linkloop

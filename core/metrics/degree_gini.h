@@ -10,6 +10,8 @@
 #define LINKLOOP_CORE_METRICS_DEGREE_GINI_H_
 
 #include <cstdint>
+#include <functional>
+#include <utility>
 #include <vector>
 
 #include "core/metrics/tracker.h"
@@ -18,6 +20,14 @@ namespace linkloop {
 
 class DegreeGini final : public Tracker {
  public:
+  // Whether a user counts. The answer must never change.
+  using Membership = std::function<bool(const Graph&, UserId)>;
+
+  DegreeGini() = default;
+
+  // For some users alone, whose mean degrees it measures too. Their links with anyone count.
+  explicit DegreeGini(Membership counts) : counts_(std::move(counts)) {}
+
   void Update(const Graph& graph, const Change& change) override;
   void Measure(const Graph& graph, Readings& readings) const override;
 
@@ -25,8 +35,9 @@ class DegreeGini final : public Tracker {
   class Distribution {
    public:
     void Move(uint32_t from, uint32_t to);
-    double Gini(int64_t users) const;
+    int64_t Spread(int64_t users) const { return users * sum_ - squares_; }  // The numerator.
     int64_t SumOfLargest(int64_t count) const;
+    int64_t sum() const { return sum_; }
     int64_t positive() const { return at_least_.front(); }
 
    private:
@@ -35,6 +46,8 @@ class DegreeGini final : public Tracker {
     int64_t squares_ = 0;                   // Of c_d.
   };
 
+  Membership counts_;
+  int64_t users_ = 0;
   Distribution in_;
   Distribution out_;
   Distribution total_;

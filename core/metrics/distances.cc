@@ -40,7 +40,7 @@ bool Distances::WorthRepairing(const Graph& graph, const Batch& batch) const {
 void Distances::Update(const Graph& graph, const Change& change) {
   const Batch& batch = change.batch();
   if (change.touched().empty() && batch.arrivals.empty()) return;
-  Sample(graph, graph.users() - batch.arrivals.size());
+  Sample(graph, change.first_arrival());
   for (const Touch& touch : change.touched()) {
     const uint32_t degree = graph.degrees(touch.user).out;
     if (by_out_degree_.size() <= degree) by_out_degree_.resize(degree + 1);

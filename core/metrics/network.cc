@@ -6,7 +6,7 @@
 
 namespace linkloop {
 
-void Network::Apply(Batch batch) {
+void TrackedGraph::Apply(Batch batch) {
   const auto each_tracker = [&](void (Tracker::*phase)(const Graph&, const Change&)) {
     tbb::parallel_for(size_t{0}, trackers_.size(),
                       [&](size_t i) { (trackers_[i]->*phase)(graph_, change_); });
@@ -18,9 +18,14 @@ void Network::Apply(Batch batch) {
   each_tracker(&Tracker::Update);
 }
 
+Network::Network(uint32_t distance_sources, Chance chance)
+    : communities_(chance), distances_(distance_sources, chance) {
+  for (Tracker* tracker : own_) Add(*tracker);
+}
+
 Readings Network::Measure() const {
-  Readings readings = {{"users", graph_.users()}, {"links", graph_.links()}};
-  for (const Tracker* tracker : trackers_) tracker->Measure(graph_, readings);
+  Readings readings = {{"users", graph().users()}, {"links", graph().links()}};
+  for (const Tracker* tracker : own_) tracker->Measure(graph(), readings);
   return readings;
 }
 

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "core/draws.h"
 #include "core/graph/change.h"
@@ -16,30 +17,43 @@
 
 namespace linkloop {
 
-class Network {
+class TrackedGraph {
  public:
-  Network(uint32_t distance_sources, Chance chance)
-      : communities_(chance), distances_(distance_sources, chance) {}
-  Network(const Network&) = delete;
-  Network& operator=(const Network&) = delete;
+  TrackedGraph() = default;
+  TrackedGraph(const TrackedGraph&) = delete;
+  TrackedGraph& operator=(const TrackedGraph&) = delete;
+
+  // Comes before the first batch. The tracker must outlive the last.
+  void Add(Tracker& tracker) { trackers_.push_back(&tracker); }
 
   // Changes the graph, and updates the trackers as parallel tasks.
   void Apply(Batch batch);
 
-  Readings Measure() const;
-
   const Graph& graph() const { return graph_; }
   const Change& last_change() const { return change_; }
-  const Communities& communities() const { return communities_; }
 
  private:
   Graph graph_;
   Change change_;
+  std::vector<Tracker*> trackers_;
+};
+
+// With the trackers that every arm has.
+class Network : public TrackedGraph {
+ public:
+  Network(uint32_t distance_sources, Chance chance);
+
+  // Leaves out any trackers that were added.
+  Readings Measure() const;
+
+  const Communities& communities() const { return communities_; }
+
+ private:
   Communities communities_;
   Distances distances_;
   Clustering clustering_;
   DegreeGini gini_;
-  std::array<Tracker*, 4> trackers_ = {&communities_, &distances_, &clustering_, &gini_};
+  std::array<Tracker*, 4> own_ = {&communities_, &distances_, &clustering_, &gini_};
 };
 
 }  // namespace linkloop

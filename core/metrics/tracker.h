@@ -1,6 +1,8 @@
 #ifndef LINKLOOP_CORE_METRICS_TRACKER_H_
 #define LINKLOOP_CORE_METRICS_TRACKER_H_
 
+#include <cstdint>
+
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
 #include "core/graph/change.h"
@@ -10,6 +12,11 @@ namespace linkloop {
 
 // Values by the name of their trace column. A value that is undefined is left out.
 using Readings = absl::flat_hash_map<absl::string_view, double>;
+
+// The ratio is undefined if `whole` is 0.
+inline void SetRatio(Readings& readings, absl::string_view name, int64_t part, int64_t whole) {
+  if (whole != 0) readings[name] = static_cast<double>(part) / static_cast<double>(whole);
+}
 
 // Keeps some measures of a graph up to date from its changes. Trackers run beside one another.
 class Tracker {

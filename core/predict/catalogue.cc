@@ -54,9 +54,13 @@ absl::StatusOr<PredictorSpec> PredictorSpec::Parse(absl::string_view text) {
   return spec;
 }
 
-std::string PredictorSpec::ToString() const {
+std::string PredictorSpec::ToString(bool with_defaults) const {
   std::string text = kind->name;
-  for (const auto& [name, value] : settings) absl::StrAppend(&text, ":", name, "=", value);
+  for (const auto& [name, value] : settings) {
+    const auto option = std::ranges::find(kind->options, name, &PredictorOption::name);
+    if (with_defaults || value != option->choices.front())
+      absl::StrAppend(&text, ":", name, "=", value);
+  }
   return text;
 }
 

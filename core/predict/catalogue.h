@@ -26,8 +26,8 @@ struct PredictorSpec {
   // Reads `name:option=value:option=value`.
   static absl::StatusOr<PredictorSpec> Parse(absl::string_view text);
 
-  // The same form, with the defaults written out.
-  std::string ToString() const;
+  // The same form.
+  std::string ToString(bool with_defaults = true) const;
 
   std::unique_ptr<Predictor> Make() const { return kind->make(settings); }
 

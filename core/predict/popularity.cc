@@ -3,9 +3,12 @@
 // Users are kept in order of falling in-degree. A degree that moves by one swaps its user across
 // the edge of their tier, so the order costs constant time a link and a list reads only its top.
 
-#include <utility>
+#include <algorithm>
+#include <functional>
+#include <vector>
 
 #include "core/predict/catalogue.h"
+#include "core/predict/user_order.h"
 
 namespace linkloop {
 namespace {
@@ -13,39 +16,51 @@ namespace {
 class Popularity final : public Predictor {
  public:
   void Observe(const Graph& graph, const Change& change) override {
-    for (auto user = static_cast<UserId>(order_.size()); user < graph.users(); ++user) {
-      order_.push_back(user);
-      place_.push_back(user);
-    }
+    order_.Grow(graph.users());
     for (const Touch& touch : change.touched()) {
       const uint32_t degree = graph.degrees(touch.user).in;
       if (above_.size() <= degree) above_.resize(degree + 1);
-      for (uint32_t d = touch.before.in; d < degree; ++d) MoveTo(touch.user, above_[d]++);
-      for (uint32_t d = touch.before.in; d > degree; --d) MoveTo(touch.user, --above_[d - 1]);
+      for (uint32_t d = touch.before.in; d < degree; ++d) order_.MoveTo(touch.user, above_[d]++);
+      for (uint32_t d = touch.before.in; d > degree; --d)
+        order_.MoveTo(touch.user, --above_[d - 1]);
     }
   }
 
-  void Score(const Graph& graph, Shortlist& list) const override {
-    for (uint32_t first = 0; first < above_.front() && list.room() > 0;) {
+  void Prepare(const Graph& graph, Users /*audience*/) override {
+    tiers_.clear();
+    for (uint32_t first = 0; first < above_.front(); first = tiers_.back().end) {
       const uint32_t degree = graph.degrees(order_[first]).in;
-      const uint32_t end = above_[degree - 1];
+      tiers_.push_back({degree, first, above_[degree - 1]});
+    }
+  }
+
+  void Withdraw(const Graph& graph, UserId account) override {
+    const uint32_t degree = graph.degrees(account).in;
+    if (degree == 0) return;
+    const auto tier = std::ranges::lower_bound(tiers_, degree, std::greater(), &Tier::degree);
+    order_.MoveTo(account, tier->first++);
+    if (tier->first == tier->end) tiers_.erase(tier);
+  }
+
+  void Score(const Graph& /*graph*/, Shortlist& list) const override {
+    for (auto tier = tiers_.begin(); tier != tiers_.end() && list.room() > 0; ++tier) {
       list.FillFrom(
-          end - first, [&](uint32_t i) { return order_[first + i]; },
-          [&](UserId) { return degree; });
-      first = end;
+          tier->end - tier->first, [&](uint32_t i) { return order_[tier->first + i]; },
+          [&](UserId) { return tier->degree; });
     }
   }
 
  private:
-  void MoveTo(UserId user, uint32_t place) {
-    const UserId displaced = order_[place];
-    std::swap(order_[place], order_[place_[user]]);
-    std::swap(place_[displaced], place_[user]);
-  }
+  // The places of the users of one degree who can still be shown in this round.
+  struct Tier {
+    uint32_t degree;
+    uint32_t first;
+    uint32_t end;
+  };
 
-  std::vector<UserId> order_;
-  std::vector<uint32_t> place_;        // By user, in `order_`.
+  UserOrder order_;
   std::vector<uint32_t> above_ = {0};  // By degree: how many users have a greater one.
+  std::vector<Tier> tiers_;
 };
 
 }  // namespace

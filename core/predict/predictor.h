@@ -26,6 +26,10 @@ class Predictor {
   // Called once at the start of each round.
   virtual void Prepare(const Graph& /*graph*/, Users /*audience*/) {}
 
+  // Says, once, that an account cannot be shown in the rest of this round. Lists refuse it anyway,
+  // but a predictor that calls FillFrom() must leave it out of that.
+  virtual void Withdraw(const Graph& /*graph*/, UserId /*account*/) {}
+
   // Offers scores to the list of one user. Runs for many users at once, and starts no tasks.
   virtual void Score(const Graph& graph, Shortlist& list) const = 0;
 };

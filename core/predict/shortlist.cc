@@ -27,8 +27,10 @@ bool Better(const Candidate& a, const Candidate& b) {
 
 }  // namespace
 
-void Shortlist::Open(const Graph& graph, UserId user, uint32_t length, Draws ties, Draws sampling) {
+void Shortlist::Open(const Graph& graph, UserId user, uint32_t length, Draws ties, Draws sampling,
+                     const std::vector<bool>* withdrawn) {
   graph_ = &graph;
+  withdrawn_ = withdrawn;
   user_ = user;
   ties_ = ties.For(graph.hash(user));
   sampling_ = sampling.For(graph.hash(user));
@@ -43,9 +45,11 @@ void Shortlist::Open(const Graph& graph, UserId user, uint32_t length, Draws tie
   const uint16_t stamp = stamp_;
   barred_[user] = stamp;
   for (const UserId neighbour : graph.neighbours(user)) barred_[neighbour] = stamp;
+  barred_count_ = static_cast<uint32_t>(graph.neighbours(user).size()) + 1;
 }
 
 void Shortlist::Insert(UserId other, double score) {
+  if (withdrawn_ != nullptr && (*withdrawn_)[other]) return;
   const Candidate candidate = {other, Rounded(score), TieBreak(other)};
   if (room() > 0) {
     ++size_;

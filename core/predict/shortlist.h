@@ -23,15 +23,22 @@ struct Candidate {
 class Shortlist {
  public:
   // Starts the list of `user`, given the draws of the round. One list serves many users in turn.
-  void Open(const Graph& graph, UserId user, uint32_t length, Draws ties, Draws sampling);
+  // `withdrawn` marks, by user, the accounts that nobody can be shown.
+  void Open(const Graph& graph, UserId user, uint32_t length, Draws ties, Draws sampling,
+            const std::vector<bool>* withdrawn = nullptr);
+
+  // Keeps an account off this list too. Comes before any offer.
+  void Bar(UserId other) {
+    barred_count_ += Admits(other) ? 1 : 0;
+    barred_[other] = stamp_;
+  }
 
   UserId user() const { return user_; }
   uint32_t length() const { return static_cast<uint32_t>(best_.size()); }
   uint32_t room() const { return length() - size_; }
 
-  // Candidates are everyone but the user and their neighbours.
+  // Candidates are everyone but the user, their neighbours and those barred.
   bool Admits(UserId other) const { return barred_[other] != stamp_; }
-  uint32_t barred() const { return static_cast<uint32_t>(graph_->neighbours(user_).size()) + 1; }
 
   // No score below this can get in. It is positive, and only rises.
   double floor() const { return floor_; }
@@ -43,9 +50,10 @@ class Shortlist {
 
   // Fills the room that is left with a uniform sample of the candidates among `count` users, of
   // whom `at(i)` is the i-th, without visiting them all. `score(user)` is at most any offered yet.
+  // None of them may be withdrawn.
   template <typename At, typename Score>
   void FillFrom(uint32_t count, At at, Score score) {
-    if (count <= 4 * (uint64_t{barred()} + length())) {
+    if (count <= 4 * (uint64_t{barred_count_} + length())) {
       for (uint32_t i = 0; i < count; ++i) Offer(at(i), score(at(i)));
       return;
     }
@@ -66,6 +74,7 @@ class Shortlist {
   void Insert(UserId other, double score);
 
   const Graph* graph_ = nullptr;
+  const std::vector<bool>* withdrawn_ = nullptr;
   UserId user_ = 0;
   uint32_t size_ = 0;
   Draws ties_;
@@ -74,6 +83,7 @@ class Shortlist {
   std::vector<Candidate> best_;   // The first `size_`, best first.
   std::vector<uint16_t> barred_;  // By user: equal to `stamp_` for those who are no candidates.
   uint16_t stamp_ = 0;
+  uint32_t barred_count_ = 0;
 };
 
 }  // namespace linkloop

@@ -1,110 +1,103 @@
 #include "sim/engine/arm.h"
 
+#include <algorithm>
 #include <numeric>
-#include <string>
 #include <utility>
 
-#include "absl/container/flat_hash_set.h"
+#include "sim/engine/behaviour.h"
 
 namespace linkloop {
-namespace {
 
-// A link that is made and lapses within one step never reaches the graph.
-void CancelFleetingLinks(Batch& batch) {
-  absl::flat_hash_set<Link> removed(batch.removed.begin(), batch.removed.end());
-  std::erase_if(batch.added, [&](Link link) { return removed.erase(link) > 0; });
-  std::erase_if(batch.removed, [&](Link link) { return !removed.contains(link); });
-}
-
-void SetColumn(absl::string_view name, double value, proto::Measures& measures) {
-  const auto* column = proto::Measures::descriptor()->FindFieldByName(std::string(name));
-  if (column->cpp_type() == google::protobuf::FieldDescriptor::CPPTYPE_DOUBLE) {
-    proto::Measures::GetReflection()->SetDouble(&measures, column, value);
-  } else {
-    proto::Measures::GetReflection()->SetUInt64(&measures, column, static_cast<uint64_t>(value));
-  }
-}
-
-}  // namespace
-
-Arm::Arm(const Plan& plan, uint32_t index, uint32_t replicate)
+Arm::Arm(const Plan& plan, const Timeline& timeline, const Groups& groups, uint32_t index,
+         uint32_t replicate)
     : plan_(plan),
+      timeline_(timeline),
       index_(index),
       chance_{plan.scenario.seed(), replicate},
       network_(plan.distance_sources, chance_),
-      predictor_(plan.predictors[index] ? plan.predictors[index]->Make() : nullptr),
-      recommended_(plan.lifetime) {}
+      links_(plan.clock.lifetime),
+      recommender_(plan, plan.schedules[index], network_, groups, chance_),
+      recorder_(plan, groups, timeline.steps.front().arrivals.size(), chance_, network_) {}
 
 Outcome Arm::Advance(const Step& step) {
-  const Time start = plan_.clock.start(step.index);
-  const Time end = plan_.clock.end(step.index);
+  const Clock& clock = plan_.clock;
+  const Policy& policy = plan_.schedules[index_].At(step.index);
   Outcome outcome;
-  Batch batch{.arrivals = step.arrivals,
-              .added = {},
-              .removed = step.lapsed,
-              .reoptimise = step.reoptimise};
+  if (clock.has_round(step.index)) {
+    const std::vector<UserId> active =
+        step.index < clock.log_steps
+            ? step.active
+            : timeline_.activity.Draw(chance_.For(Purpose::kAudience, step.index));
 
-  // 1. Recommend, on the graph as the last step left it.
-  if (predictor_ && plan_.clock.has_round(step.index)) outcome.round = Recommend(step);
+    // 1. Recommend, on the graph as the last step left it.
+    if (policy.predictor)
+      outcome.round = recommender_.Recommend(step.index, AudienceOf(policy, active));
 
-  // 2. Add the accepted links.
-  for (const Suggestion& suggestion : outcome.round.suggestions) {
-    if (!suggestion.accepted) continue;
-    recommended_.Touch(suggestion.link, start);
-    outcome.accepted.push_back({suggestion.link, start});
-    batch.added.push_back(suggestion.link);
+    // 2. Add the accepted links, and then the reactions.
+    Behaviour users(network_.graph(), policy.options, chance_, step.index, clock.start(step.index),
+                    links_);
+    users.Accept(outcome.round);
+    users.LinkOnward(active);
+    recommender_.NoteDeclined(step.index, outcome.round);
   }
 
-  // 3. Replay the events. A recommended link that they make too is organic from now on.
-  for (const auto& [link, time] : step.made) {
-    (recommended_.Erase(link) ? outcome.ended : batch.added).push_back(link);
-  }
-  accelerated_ += outcome.ended.size();
+  // 3. Replay the events.
+  links_.Replay(step);
 
   // 4. Remove the links that lapse.
-  for (const Link link : recommended_.Lapse(end)) {
-    outcome.ended.push_back(link);
-    batch.removed.push_back(link);
-  }
-  if (plan_.lifetime && *plan_.lifetime < end - start) CancelFleetingLinks(batch);
+  links_.Lapse(step, clock.end(step.index));
 
   // 5. Measure.
+  Batch batch{.arrivals = step.arrivals,
+              .added = {},
+              .removed = {},
+              .reoptimise = SearchIsDue(step, policy)};
+  outcome.changes = links_.Close(batch);
   network_.Apply(std::move(batch));
-  if (predictor_) predictor_->Observe(network_.graph(), network_.last_change());
-  outcome.record = Measure(step, outcome);
+  recommender_.Observe(step);
+  Measure(step, policy, outcome);
   return outcome;
 }
 
-Round Arm::Recommend(const Step& step) {
-  std::vector<UserId> everyone;
-  Users audience = step.active;
-  if (plan_.scenario.audience() == proto::Scenario::all) {
-    everyone.resize(network_.graph().users());
-    std::iota(everyone.begin(), everyone.end(), 0);
-    audience = everyone;
+std::vector<UserId> Arm::AudienceOf(const Policy& policy, Users active) const {
+  const Graph& graph = network_.graph();
+  std::vector<UserId> audience(active.begin(), active.end());
+  if (policy.options.audience() == proto::Arm::all) {
+    audience.resize(graph.users());
+    std::iota(audience.begin(), audience.end(), 0);
   }
-  return HoldRound(network_.graph(), audience, *predictor_, plan_.scenario, chance_, step.index);
+  if (const double share = policy.options.treated(); share < 1) {
+    const Draws treatment = chance_.For(Purpose::kTreatment);
+    std::erase_if(audience, [&](UserId user) { return !IsTreated(treatment, graph, user, share); });
+  }
+  return audience;
 }
 
-proto::Record Arm::Measure(const Step& step, const Outcome& outcome) const {
-  proto::Record record;
+// The shared schedule cannot allow for an arm that is far busier than the scenario's own policy,
+// since no arm may depend on another. Such an arm's communities would drift, so it searches more.
+bool Arm::SearchIsDue(const Step& step, const Policy& policy) {
+  if (plan_.clock.has_round(step.index)) {
+    const double own = ExpectedChanges(policy.options, policy.predictor.has_value(),
+                                       network_.graph().users(), step.expected_active);
+    extra_changes_ += std::max(0.0, own - step.expected_changes);
+  }
+  const bool due = step.reoptimise || extra_changes_ > step.search_after;
+  if (due) extra_changes_ = 0;
+  return due;
+}
+
+void Arm::Measure(const Step& step, const Policy& policy, Outcome& outcome) {
+  proto::Record& record = outcome.record;
   record.set_arm(index_);
   record.set_replicate(chance_.replicate);
   record.set_step(step.index);
   record.set_time(plan_.clock.end(step.index));
   record.set_events_hash(step.events_hash);
-  proto::Measures& measures = *record.mutable_measures();
-  for (const auto& [name, value] : network_.Measure()) SetColumn(name, value, measures);
-  measures.set_recommended_links(recommended_.size());
-  measures.set_accelerated(accelerated_);
-  measures.set_audience(outcome.round.audience);
-  measures.set_served(outcome.round.served);
-  measures.set_shown(outcome.round.shown);
-  measures.set_accepted(outcome.accepted.size());
+  recorder_.Measure(step, outcome.round, outcome.changes, links_, record);
   const bool budgeted =
-      predictor_ && plan_.scenario.has_budget() && plan_.clock.has_round(step.index);
-  measures.set_shortfall(budgeted ? plan_.scenario.budget() - outcome.accepted.size() : 0);
-  return record;
+      policy.predictor && policy.options.has_budget() && plan_.clock.has_round(step.index);
+  record.mutable_measures()->set_shortfall(
+      budgeted ? policy.options.budget() - record.measures().accepted() : 0);
 }
 
 }  // namespace linkloop

@@ -4,13 +4,14 @@
 #define LINKLOOP_SIM_ENGINE_ARM_H_
 
 #include <cstdint>
-#include <memory>
 #include <vector>
 
+#include "core/metrics/group_mixing.h"
 #include "core/metrics/network.h"
-#include "core/predict/predictor.h"
 #include "proto/trace.pb.h"
-#include "sim/engine/live_links.h"
+#include "sim/engine/arm_links.h"
+#include "sim/engine/recommender.h"
+#include "sim/engine/recorder.h"
 #include "sim/engine/round.h"
 #include "sim/engine/timeline.h"
 #include "sim/scenario/plan.h"
@@ -20,15 +21,15 @@ namespace linkloop {
 // What a step did to an arm beyond what it did to all.
 struct Outcome {
   Round round;
-  std::vector<TimedLink> accepted;
-  std::vector<Link> ended;  // Recommended links that lapsed or became organic.
+  LinkChanges changes;
   proto::Record record;
 };
 
 class Arm {
  public:
   // `index` counts the scenario's arms.
-  Arm(const Plan& plan, uint32_t index, uint32_t replicate);
+  Arm(const Plan& plan, const Timeline& timeline, const Groups& groups, uint32_t index,
+      uint32_t replicate);
 
   // Takes the steps in order.
   Outcome Advance(const Step& step);
@@ -36,16 +37,19 @@ class Arm {
   const Network& network() const { return network_; }
 
  private:
-  Round Recommend(const Step& step);
-  proto::Record Measure(const Step& step, const Outcome& outcome) const;
+  std::vector<UserId> AudienceOf(const Policy& policy, Users active) const;
+  bool SearchIsDue(const Step& step, const Policy& policy);
+  void Measure(const Step& step, const Policy& policy, Outcome& outcome);
 
   const Plan& plan_;
+  const Timeline& timeline_;
   uint32_t index_;
   Chance chance_;
   Network network_;
-  std::unique_ptr<Predictor> predictor_;  // The control has none.
-  LiveLinks recommended_;
-  uint64_t accelerated_ = 0;
+  ArmLinks links_;
+  Recommender recommender_;
+  Recorder recorder_;
+  double extra_changes_ = 0;  // Expected beyond the scenario's, since communities were searched.
 };
 
 }  // namespace linkloop

@@ -25,10 +25,17 @@ class LiveLinks {
   size_t size() const { return last_touch_.size(); }
   void Prefetch(Link link) const { last_touch_.prefetch(link); }
 
-  // Times must not go back. True if the link is new.
-  bool Touch(Link link, Time time) {
+  // What it was last touched with, if it is there.
+  std::optional<int> TagOf(Link link) const {
+    const auto entry = last_touch_.find(link);
+    return entry == last_touch_.end() ? std::nullopt
+                                      : std::optional(static_cast<int>(entry->second.tag));
+  }
+
+  // Times must not go back. The tag is from 0 to 7. True if the link is new.
+  bool Touch(Link link, Time time, int tag = 0) {
     if (lifetime_) touches_.push_back({link, time});
-    return last_touch_.insert_or_assign(link, time).second;
+    return last_touch_.insert_or_assign(link, Stamp{time, tag}).second;
   }
 
   // True if the link was there.
@@ -39,7 +46,7 @@ class LiveLinks {
     std::vector<Link> lapsed;
     for (; !touches_.empty() && touches_.front().time + *lifetime_ < now; touches_.pop_front()) {
       const auto entry = last_touch_.find(touches_.front().link);
-      if (entry == last_touch_.end() || entry->second != touches_.front().time) continue;
+      if (entry == last_touch_.end() || entry->second.time != touches_.front().time) continue;
       lapsed.push_back(entry->first);
       last_touch_.erase(entry);
     }
@@ -47,8 +54,13 @@ class LiveLinks {
   }
 
  private:
+  struct Stamp {
+    Time time : 60;
+    int64_t tag : 4;
+  };
+
   std::optional<Duration> lifetime_;
-  absl::flat_hash_map<Link, Time> last_touch_;
+  absl::flat_hash_map<Link, Stamp> last_touch_;
   std::deque<TimedLink> touches_;
 };
 

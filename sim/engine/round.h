@@ -2,12 +2,13 @@
 #define LINKLOOP_SIM_ENGINE_ROUND_H_
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/draws.h"
 #include "core/graph/graph.h"
-#include "core/predict/predictor.h"
-#include "proto/scenario.pb.h"
+#include "core/predict/shortlist.h"
 #include "sim/engine/acceptance.h"
 
 namespace linkloop {
@@ -16,14 +17,19 @@ namespace linkloop {
 struct Round {
   uint64_t audience = 0;
   uint64_t served = 0;
-  uint64_t shown = 0;
-  // By user and rank: all if the scenario keeps lists, otherwise the accepted ones.
+  std::vector<Link> shown;  // By user and rank.
+  // By user and rank: all if lists are kept, otherwise the accepted ones.
   std::vector<Suggestion> suggestions;
 };
 
-// Makes a list for each user of the audience, as parallel tasks, and decides what they accept.
-Round HoldRound(const Graph& graph, Users audience, Predictor& predictor,
-                const proto::Scenario& scenario, Chance chance, uint32_t step);
+// The list of the audience's i-th user. Runs for many users at once, and the result need last only
+// until the thread's next call.
+using ListOf = absl::FunctionRef<std::span<const Candidate>(size_t)>;
+
+// Shows each user of the audience their list, as parallel tasks, and decides what they accept.
+// `choices` are the round's draws.
+Round HoldRound(const Society& society, Users audience, ListOf list_of,
+                const Acceptance& acceptance, Draws choices, bool keep_lists);
 
 }  // namespace linkloop
 

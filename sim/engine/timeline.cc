@@ -6,7 +6,7 @@
 
 #include "core/draws.h"
 #include "core/sort.h"
-#include "sim/engine/acceptance.h"
+#include "sim/engine/behaviour.h"
 
 namespace linkloop {
 namespace {
@@ -17,52 +17,84 @@ double ChangesBetweenSearches(double links) {
   return links * std::clamp(std::sqrt(links) / 2500, 0.05, 0.2);
 }
 
+bool AnyRewires(const Plan& plan) {
+  return std::ranges::any_of(plan.schedules, [](const Schedule& schedule) {
+    return std::ranges::any_of(schedule.policies,
+                               [](const Policy& policy) { return policy.options.rewire() > 0; });
+  });
+}
+
 // Turns each step's events into a Step, in order.
 class Replay {
  public:
-  Replay(const EventLog& log, const Plan& plan)
-      : log_(log), plan_(plan), acceptance_(plan.scenario), links_(plan.lifetime) {
+  Replay(const EventLog& log, const Plan& plan, PastActivity& activity)
+      : log_(log),
+        plan_(plan),
+        clock_(plan.clock),
+        activity_(activity),
+        keeps_renewals_(AnyRewires(plan)),
+        links_(clock_.lifetime),
+        is_active_(log.ids.size()),
+        active_rounds_(clock_.steps > clock_.log_steps ? log.ids.size() : 0) {
     for (const std::string& type : log.types) type_hashes_.push_back(HashText(type));
   }
 
   Step Next(uint32_t index, std::span<const Event> events) {
     Step step;
     step.index = index;
-    if (plan_.clock.has_round(index)) OpenRound(step);
+    if (index == clock_.log_steps) {
+      TakeActive();
+      activity_ = PastActivity(active_rounds_, rounds_);
+    }
+    if (clock_.has_round(index)) OpenRound(step);
     const UserId first_arrival = users_;
     for (size_t i = 0; i < events.size(); ++i) {
       if (i + 8 < events.size()) links_.Prefetch(events[i + 8].link);
       Follow(events[i], step);
     }
     step.arrivals = std::span(log_.hashes).subspan(first_arrival, users_ - first_arrival);
-    step.lapsed = links_.Lapse(plan_.clock.end(index));
+    const bool goes_on = clock_.steps > clock_.log_steps;
+    step.lapsed =
+        links_.Lapse(goes_on ? std::min(clock_.end(index), clock_.last_event) : clock_.end(index));
     step.events_hash = hash_;
 
     // The schedule rests on the log and the scenario alone, so every arm shares it.
-    changes_ += static_cast<double>(step.made.size() + step.lapsed.size());
-    step.reoptimise = changes_ > ChangesBetweenSearches(static_cast<double>(links_.size()));
+    changes_ += step.expected_changes + static_cast<double>(step.made.size() + step.lapsed.size());
+    step.search_after = ChangesBetweenSearches(static_cast<double>(links_.size()));
+    step.reoptimise = changes_ > step.search_after;
     if (step.reoptimise) changes_ = 0;
     return step;
   }
 
  private:
-  void OpenRound(Step& step) {
-    size_t audience = users_;
-    if (plan_.scenario.audience() == proto::Scenario::active) {
-      Sort(active_);
-      for (const UserId user : active_) is_active_[user] = false;
-      audience = active_.size();
-      step.active = std::exchange(active_, {});
+  std::vector<UserId> TakeActive() {
+    Sort(active_);
+    for (const UserId user : active_) {
+      is_active_[user] = false;
+      if (!active_rounds_.empty()) ++active_rounds_[user];
     }
-    changes_ += acceptance_.Expected(audience);
+    ++rounds_;
+    return std::exchange(active_, {});
+  }
+
+  void OpenRound(Step& step) {
+    const bool within = step.index < clock_.log_steps;
+    if (within) step.active = TakeActive();
+    step.expected_active = within ? static_cast<double>(step.active.size()) : activity_.mean();
+    // The control has the scenario's options, and lacks only a predictor.
+    step.expected_changes = ExpectedChanges(plan_.schedules.front().At(step.index).options,
+                                            /*recommends=*/true, users_, step.expected_active);
   }
 
   void Follow(const Event& event, Step& step) {
     const auto [source, target] = event.link;
     users_ = std::max({users_, source + 1, target + 1});
-    if (links_.Touch(event.link, event.time)) step.made.push_back({event.link, event.time});
-    if (is_active_.size() < users_) is_active_.resize(2 * size_t{users_});
-    if (!is_active_[source] && event.time >= plan_.clock.end(0) - plan_.clock.every) {
+    if (links_.Touch(event.link, event.time)) {
+      step.made.push_back({event.link, event.time});
+    } else if (keeps_renewals_) {
+      step.renewed.push_back(event.link);
+    }
+    if (!is_active_[source] && event.time >= clock_.end(0) - clock_.every) {
       is_active_[source] = true;
       active_.push_back(source);
     }
@@ -74,29 +106,40 @@ class Replay {
 
   const EventLog& log_;
   const Plan& plan_;
-  Acceptance acceptance_;
+  const Clock& clock_;
+  PastActivity& activity_;
+  bool keeps_renewals_;
   std::vector<uint64_t> type_hashes_;
   LiveLinks links_;
   uint32_t users_ = 0;
   std::vector<UserId> active_;  // Since the last round.
   std::vector<bool> is_active_;
+  std::vector<uint32_t> active_rounds_;  // By user, if the run goes beyond the log.
+  uint32_t rounds_ = 0;
   double changes_ = 0;  // Since the last re-optimisation.
   uint64_t hash_ = 0;
 };
 
 }  // namespace
 
-std::vector<Step> CutIntoSteps(const EventLog& log, const Plan& plan) {
-  Replay replay(log, plan);
-  std::vector<Step> steps;
+Batch Step::OrganicBatch() const {
+  Batch batch{.arrivals = arrivals, .added = {}, .removed = lapsed, .reoptimise = reoptimise};
+  for (const auto& [link, time] : made) batch.added.push_back(link);
+  batch.CancelOut();
+  return batch;
+}
+
+Timeline CutIntoSteps(const EventLog& log, const Plan& plan) {
+  Timeline timeline;
+  Replay replay(log, plan, timeline.activity);
   auto first = log.events.begin();
   for (uint32_t index = 0; index < plan.clock.steps; ++index) {
     const auto last =
         std::ranges::lower_bound(first, log.events.end(), plan.clock.end(index), {}, &Event::time);
-    steps.push_back(replay.Next(index, {first, last}));
+    timeline.steps.push_back(replay.Next(index, {first, last}));
     first = last;
   }
-  return steps;
+  return timeline;
 }
 
 }  // namespace linkloop

@@ -32,12 +32,6 @@ constexpr std::array<const char*, 4> kHeaderNames = {
     "timestamp datetime createdat time date ts unixts unixtime timestampms timestamputc epoch",
     "type interaction interactiontype eventtype"};
 
-std::string Simplified(absl::string_view name) {
-  std::string simple = absl::AsciiStrToLower(name);
-  std::erase_if(simple, [](char c) { return absl::ascii_ispunct(c) || absl::ascii_isspace(c); });
-  return simple;
-}
-
 std::optional<size_t> Number(absl::string_view text) {
   uint32_t number = 0;
   return absl::SimpleAtoi(text, &number) ? std::optional<size_t>(number) : std::nullopt;
@@ -218,6 +212,12 @@ absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wan
 }
 
 }  // namespace
+
+std::string Simplified(absl::string_view name) {
+  std::string simple = absl::AsciiStrToLower(name);
+  std::erase_if(simple, [](char c) { return absl::ascii_ispunct(c) || absl::ascii_isspace(c); });
+  return simple;
+}
 
 absl::StatusOr<Columns> FindColumns(absl::string_view wanted_text, const std::vector<Row>& rows) {
   LINKLOOP_ASSIGN(const Wanted wanted, ParseWanted(wanted_text));

@@ -33,6 +33,9 @@ struct Columns {
   size_t rows_before = 0;                   // Comments, titles and the header.
 };
 
+// A heading in lower case, without punctuation or blanks.
+std::string Simplified(absl::string_view name);
+
 // Settles the columns from `wanted`, as --columns has it, and the first rows of the table. Where
 // these leave room for doubt it gives an error, not a guess.
 absl::StatusOr<Columns> FindColumns(absl::string_view wanted,

@@ -12,6 +12,7 @@
 #include "sim/input/id_reader.h"
 #include "sim/input/table_reader.h"
 #include "sim/input/timestamp.h"
+#include "sim/scenario/places.h"
 
 namespace linkloop {
 namespace {
@@ -83,16 +84,19 @@ class RowReader {
 }  // namespace
 
 absl::StatusOr<std::string> ReadEdgeList(const proto::Input& input, LogBuilder& log) {
-  LINKLOOP_ASSIGN(const TimestampReader times, TimestampReader::For(input.time_unit()));
-  LINKLOOP_ASSIGN(TableReader table, TableReader::Open(input.events()));
+  const absl::StatusOr<TimestampReader> times = TimestampReader::For(input.time_unit());
+  LINKLOOP_TRY(At(PlaceOf(input, "time_unit"), times.status()));
+  LINKLOOP_ASSIGN(TableReader table, TableReader::Open(input.events(), PlaceOf(input, "events")));
   LINKLOOP_ASSIGN(const auto preview, table.Preview(kPreviewRows));
   const absl::StatusOr<Columns> columns = FindColumns(input.columns(), preview);
-  absl::Status status = columns.status();
-  if (status.ok())
-    status = times.CheckSample(columns->Sample(kTime, preview), columns->heading(kTime));
+  if (!columns.ok()) {
+    return Invalid(PlaceOf(input, "columns"), input.events(), ": ", columns.status().message());
+  }
+  absl::Status status =
+      times->CheckSample(columns->Sample(kTime, preview), columns->heading(kTime));
   if (!status.ok()) return Invalid(input.events(), ": ", status.message());
 
-  RowReader reader(*columns, IdReader(columns->Sample(kSource, preview)), times);
+  RowReader reader(*columns, IdReader(columns->Sample(kSource, preview)), *times);
   for (size_t row = 0;; ++row) {
     LINKLOOP_ASSIGN(const Cells cells, table.Next());
     if (cells.empty()) break;

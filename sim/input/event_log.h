@@ -9,6 +9,7 @@
 
 #include "absl/strings/string_view.h"
 #include "core/graph/batch.h"
+#include "core/metrics/group_mixing.h"
 #include "proto/trace.pb.h"
 #include "sim/time.h"
 
@@ -51,6 +52,7 @@ struct EventLog {
   UserIds ids;
   std::vector<uint64_t> hashes;    // Of the ids.
   std::vector<std::string> types;  // The empty one stands for none.
+  Groups groups;                   // Their names are in the summary.
   proto::InputSummary summary;
 };
 

@@ -9,6 +9,8 @@
 
 #include "core/draws.h"
 #include "core/status.h"
+#include "sim/scenario/options.h"
+#include "sim/scenario/places.h"
 
 namespace linkloop {
 namespace {
@@ -172,33 +174,32 @@ absl::string_view PickType(Dice& dice) {
 
 }  // namespace
 
-absl::Status GeneratorOptions::Check() const {
-  if (events < 1 || events > kMaxLinks) {
-    return Invalid("--events is ", events, "; it must be from 1 to ", kMaxLinks);
+absl::Status CheckGenerator(const proto::Generator& options) {
+  LINKLOOP_TRY(CheckOptions(*proto::Generator::descriptor(), options));
+  if (options.users() > options.events() + 1) {
+    return Invalid(Named(options, "users"), " is ", options.users(), "; it must be from 2 to ",
+                   options.events() + 1, ", so that everyone has an event");
   }
-  if (users == 1 || users > events + 1) {
-    return Invalid("--users is ", users, "; it must be from 2 to ", events + 1,
-                   ", so that everyone has an event");
-  }
-  if (communities > 1'000'000) {
-    return Invalid("--communities is ", communities, "; it must be at most 1000000");
-  }
+  const std::string name = Named(options, "duration");
+  LINKLOOP_ASSIGN(const Duration duration, ParseDuration(name, options.duration()));
   if (duration < kSecond || duration > 100 * kYear) {
-    return Invalid("--duration is ", FormatDuration(duration), "; it must be from 1s to 100 years");
+    return Invalid(name, " is ", options.duration(), "; it must be from 1s to 100 years");
   }
   return absl::OkStatus();
 }
 
-absl::Status Generate(const GeneratorOptions& options,
-                      absl::FunctionRef<absl::Status(const GeneratedEvent&)> emit) {
-  LINKLOOP_TRY(options.Check());
-  const auto events = static_cast<double>(options.events);
-  const auto users =
-      options.users > 0 ? options.users : static_cast<uint32_t>(std::max(2.0, events / 10));
-  const auto communities =
-      options.communities > 0 ? options.communities : static_cast<uint32_t>(std::cbrt(users + 0.5));
-  Dice dice(options.seed);
-  const std::vector<Slot> slots = PlanSlots(options.duration, dice);
+absl::StatusOr<std::vector<uint32_t>> Generate(
+    const proto::Generator& options, absl::FunctionRef<absl::Status(const GeneratedEvent&)> emit) {
+  LINKLOOP_TRY(CheckGenerator(options));
+  const Duration duration = *ParseDuration("", options.duration());
+  const auto events = static_cast<double>(options.events());
+  const uint32_t users =
+      options.has_users() ? options.users() : std::max(2U, options.events() / 10);
+  const auto communities = options.has_communities()
+                               ? options.communities()
+                               : static_cast<uint32_t>(std::cbrt(users + 0.5));
+  Dice dice(options.seed());
+  const std::vector<Slot> slots = PlanSlots(duration, dice);
   double total_rate = 0;
   for (const Slot& slot : slots) total_rate += slot.rate;
 
@@ -208,15 +209,15 @@ absl::Status Generate(const GeneratorOptions& options,
   GeneratedEvent event;
   size_t slot = 0;
   double rate_before = 0;
-  for (uint64_t i = 0; i < options.events; ++i) {
+  for (uint64_t i = 0; i < options.events(); ++i) {
     const double mass = (static_cast<double>(i) + dice.Uniform()) / events * total_rate;
     while (slot + 1 < kSlots && rate_before + slots[slot].rate < mass) {
       rate_before += slots[slot++].rate;
     }
     const double elapsed =
         (static_cast<double>(slot) + (mass - rate_before) / slots[slot].rate) / kSlots;
-    event.time = kStart + static_cast<Time>(elapsed * static_cast<double>(options.duration)) /
-                              kSecond * kSecond;
+    event.time =
+        kStart + static_cast<Time>(elapsed * static_cast<double>(duration)) / kSecond * kSecond;
 
     // Newcomers thin out as the log goes on, and each is the source of their first event.
     const double due = 1 + (users - 1) * std::pow(static_cast<double>(i + 1) / events, 0.7);
@@ -238,7 +239,10 @@ absl::Status Generate(const GeneratorOptions& options,
             event.text);
     LINKLOOP_TRY(emit(event));
   }
-  return absl::OkStatus();
+  std::vector<uint32_t> community_of(population.size());
+  for (UserId user = 0; user < population.size(); ++user)
+    community_of[user] = population.community(user);
+  return community_of;
 }
 
 }  // namespace linkloop

@@ -9,24 +9,16 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "core/graph/batch.h"
+#include "proto/scenario.pb.h"
 #include "sim/time.h"
 
 namespace linkloop {
-
-struct GeneratorOptions {
-  absl::Status Check() const;
-
-  uint64_t events = 100'000;
-  uint32_t users = 0;        // 0 stands for a tenth of the events.
-  uint32_t communities = 0;  // 0 stands for the cube root of the users.
-  Duration duration = 30 * kDay;
-  uint64_t seed = 1;
-};
 
 struct GeneratedEvent {
   Link link;
@@ -35,10 +27,15 @@ struct GeneratedEvent {
   std::string text;
 };
 
+absl::Status CheckGenerator(const proto::Generator& options);
+
+// The id of a made-up user, or the name of a community.
+inline std::string GeneratedName(uint32_t number) { return std::to_string(number + 1); }
+
 // Hands `emit` the events in order of time, and stops at its first error. Every user takes part.
-// Memory grows with the users, not with the events.
-absl::Status Generate(const GeneratorOptions& options,
-                      absl::FunctionRef<absl::Status(const GeneratedEvent&)> emit);
+// Memory grows with the users, not with the events. Returns each user's community.
+absl::StatusOr<std::vector<uint32_t>> Generate(
+    const proto::Generator& options, absl::FunctionRef<absl::Status(const GeneratedEvent&)> emit);
 
 }  // namespace linkloop
 

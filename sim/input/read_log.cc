@@ -5,40 +5,70 @@
 
 #include "core/status.h"
 #include "sim/input/edge_list.h"
+#include "sim/input/generator.h"
+#include "sim/input/groups.h"
 #include "sim/input/log_builder.h"
 #include "sim/input/timestamp.h"
+#include "sim/scenario/places.h"
 
 namespace linkloop {
 namespace {
 
-absl::StatusOr<Time> Bound(absl::string_view flag, absl::string_view text, absl::string_view unit,
-                           Time otherwise) {
+absl::StatusOr<Time> Bound(const proto::Input& input, absl::string_view field,
+                           absl::string_view text, Time otherwise) {
   if (text.empty()) return otherwise;
-  LINKLOOP_ASSIGN(TimestampReader reader, TimestampReader::For(unit));
-  absl::StatusOr<Time> time = reader.Read(text);
-  if (!time.ok()) return Invalid(flag, ": ", time.status().message());
-  if (unit.empty() && (!LooksLikeTime(text) || !reader.CheckSample({text}).ok())) {
-    return Invalid(flag, " is ", text,
+  absl::StatusOr<TimestampReader> reader = TimestampReader::For(input.time_unit());
+  LINKLOOP_TRY(At(PlaceOf(input, "time_unit"), reader.status()));
+  absl::StatusOr<Time> time = reader->Read(text);
+  if (!time.ok()) return Invalid(Named(input, field), ": ", time.status().message());
+  if (input.time_unit().empty() && (!LooksLikeTime(text) || !reader->CheckSample({text}).ok())) {
+    return Invalid(Named(input, field), " is ", text,
                    "; write a date as 2021-03-11, or give --time-unit for a count");
   }
   return time;
 }
 
-}  // namespace
-
-absl::StatusOr<EventLog> ReadLog(const proto::Input& input) {
+absl::StatusOr<EventLog> FromFile(const proto::Input& input, LogBuilder builder) {
   if (input.events().empty()) return Invalid("there is no log to read; name one with --events");
-  LINKLOOP_ASSIGN(const Time from, Bound("--from", input.from(), input.time_unit(), kEarliest));
-  LINKLOOP_ASSIGN(const Time until,
-                  Bound("--until", input.until(), input.time_unit(), kLatest + 1));
-  if (from >= until) {
-    return Invalid("--from is ", input.from(), "; it must be before --until, ", input.until());
-  }
-  LogBuilder builder(from, until);
   LINKLOOP_ASSIGN(const std::string layout, ReadEdgeList(input, builder));
   absl::StatusOr<EventLog> log = std::move(builder).Finish();
   if (!log.ok()) return Invalid(input.events(), ": ", log.status().message());
   log->summary.set_layout(layout);
+  return log;
+}
+
+absl::StatusOr<EventLog> FromGenerator(const proto::Input& input, LogBuilder builder) {
+  if (input.has_events() || input.has_columns()) {
+    return Invalid(Named(input, input.has_events() ? "events" : "columns"),
+                   " is set, but the log is generated; ",
+                   input.has_events() ? "keep one of the two" : "name a log with --events");
+  }
+  const auto add = [&](const GeneratedEvent& event) {
+    return builder.Add({GeneratedName(event.link.source), GeneratedName(event.link.target),
+                        event.type, event.time});
+  };
+  LINKLOOP_ASSIGN(const std::vector<uint32_t> communities, Generate(input.generate(), add));
+  LINKLOOP_ASSIGN(EventLog log, std::move(builder).Finish());
+  log.summary.set_layout("made up");
+  if (input.groups().empty()) {
+    LINKLOOP_TRY(At(PlaceOf(input, "generate"), SetGeneratedGroups(communities, log)));
+  }
+  return log;
+}
+
+}  // namespace
+
+absl::StatusOr<EventLog> ReadLog(const proto::Input& input) {
+  LINKLOOP_ASSIGN(const Time from, Bound(input, "from", input.from(), kEarliest));
+  LINKLOOP_ASSIGN(const Time until, Bound(input, "until", input.until(), kLatest + 1));
+  if (from >= until) {
+    return Invalid(Named(input, "from"), " is ", input.from(), "; it must be before --until, ",
+                   input.until());
+  }
+  LINKLOOP_ASSIGN(EventLog log,
+                  (input.has_generate() ? FromGenerator : FromFile)(input, {from, until}));
+  if (!input.groups().empty())
+    LINKLOOP_TRY(ReadGroups(input.groups(), PlaceOf(input, "groups"), log));
   return log;
 }
 

@@ -7,7 +7,7 @@
 
 namespace linkloop {
 
-// The log that `input` describes. It has at least one event.
+// The log that `input` describes, with its groups. It has at least one event.
 absl::StatusOr<EventLog> ReadLog(const proto::Input& input);
 
 }  // namespace linkloop

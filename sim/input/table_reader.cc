@@ -54,10 +54,12 @@ char FindSeparator(absl::string_view text, char line_end) {
 
 }  // namespace
 
-absl::StatusOr<TableReader> TableReader::Open(const std::string& path) {
+absl::StatusOr<TableReader> TableReader::Open(const std::string& path, absl::string_view place) {
   TableReader reader;
   reader.path_ = path;
-  LINKLOOP_ASSIGN(reader.source_, ByteSource::Open(path));
+  auto source = ByteSource::Open(path);
+  if (!source.ok()) return Invalid(place, source.status().message());
+  reader.source_ = *std::move(source);
   while (reader.source_ != nullptr && reader.buffer_.size() < kBlock) LINKLOOP_TRY(reader.Refill());
   const absl::string_view text = reader.buffer_;
   if (absl::StrContains(text, '\0')) {

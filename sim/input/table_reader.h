@@ -25,7 +25,8 @@ inline bool OpensComment(absl::string_view cell) {
 // runs of blanks. Cells come without surrounding blanks, and empty rows are passed over.
 class TableReader {
  public:
-  static absl::StatusOr<TableReader> Open(const std::string& path);
+  // `place` is where the file was named, for the error if it cannot be opened.
+  static absl::StatusOr<TableReader> Open(const std::string& path, absl::string_view place);
 
   // The next row, valid until the next call. It is empty at the end.
   absl::StatusOr<Cells> Next();

@@ -16,7 +16,7 @@ absl::StatusOr<CsvWriter> CsvWriter::Create(const std::filesystem::path& path,
                                             absl::string_view header) {
   LINKLOOP_ASSIGN(OutputFile file, OutputFile::Create(path));
   CsvWriter writer(std::move(file));
-  writer.Cell(header).EndRow();
+  if (!header.empty()) writer.Cell(header).EndRow();
   return writer;
 }
 

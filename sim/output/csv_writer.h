@@ -17,8 +17,9 @@ namespace linkloop {
 // Writes a table cell by cell.
 class CsvWriter {
  public:
+  // Without a `header`, the caller writes one as the first row.
   static absl::StatusOr<CsvWriter> Create(const std::filesystem::path& path,
-                                          absl::string_view header);
+                                          absl::string_view header = "");
 
   // Text that a spreadsheet would run as a formula gets an apostrophe in front.
   CsvWriter& Text(absl::string_view text);

@@ -1,4 +1,4 @@
-// One step of a stored run, rebuilt from its journals and written as CSV with the log's own ids.
+// One step of a stored run, rebuilt from its journals and written with the log's own ids.
 
 #ifndef LINKLOOP_SIM_OUTPUT_EXPORT_H_
 #define LINKLOOP_SIM_OUTPUT_EXPORT_H_
@@ -19,7 +19,7 @@ struct ExportOptions {
   std::optional<uint32_t> step;  // By default the last.
 
   // Where to write each table, if it is wanted.
-  std::filesystem::path graph;
+  std::filesystem::path graph;  // CSV, unless it ends in .gexf or .graphml.
   std::filesystem::path communities;
   std::filesystem::path recommendations;
 };

@@ -1,8 +1,8 @@
 #include "sim/output/journal.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "absl/algorithm/container.h"
 #include "core/status.h"
 
 namespace linkloop {
@@ -16,54 +16,37 @@ void AddLink(Link link, proto::Entry::Links& links) {
   links.add_target(link.target);
 }
 
-// Each of these is false if the entry makes no sense.
-
-bool Replay(const proto::Entry::Arrivals& arrivals, JournalState& state) {
+bool AddArrivals(const proto::Entry::Arrivals& arrivals, Population& population) {
+  Groups& groups = population.groups;
+  if (arrivals.group_size() != (groups.count > 0 ? arrivals.length_size() : 0)) return false;
   absl::string_view rest = arrivals.ids();
   for (const uint32_t length : arrivals.length()) {
     if (length > rest.size()) return false;
-    state.ids.Append(rest.substr(0, length));
+    population.ids.Append(rest.substr(0, length));
     rest.remove_prefix(length);
   }
+  groups.of.insert(groups.of.end(), arrivals.group().begin(), arrivals.group().end());
   return true;
 }
 
-bool Replay(const proto::Entry::Links& links, bool made, uint32_t users, JournalState& state) {
-  const int count = links.source_size();
-  if (links.target_size() != count || (made && links.time_gap_size() != count)) return false;
-  Time time = 0;
-  for (int i = 0; i < count; ++i) {
-    const Link link = {links.source(i), links.target(i)};
-    if (link.source >= users || link.target >= users) return false;
-    if (made && __builtin_add_overflow(time, links.time_gap(i), &time)) return false;
-    if (made ? !state.links.emplace(link, time).second : state.links.erase(link) == 0) return false;
-  }
-  return true;
+bool HasSoundLinks(const proto::Entry& entry, uint32_t users) {
+  const auto sound = [&](const proto::Entry::Links& links) {
+    const auto exists = [&](UserId user) { return user < users; };
+    return links.target_size() == links.source_size() && absl::c_all_of(links.source(), exists) &&
+           absl::c_all_of(links.target(), exists);
+  };
+  return entry.made().time_gap_size() == entry.made().source_size() && sound(entry.made()) &&
+         sound(entry.ended()) && sound(entry.dropped()) && sound(entry.restored());
 }
 
-bool Replay(const proto::Entry::Moves& moves, JournalState& state) {
-  if (moves.community_size() != moves.user_gap_size()) return false;
-  UserId user = 0;
-  for (int i = 0; i < moves.user_gap_size(); ++i) {
-    user += moves.user_gap(i);
-    if (user >= state.labels.size()) return false;
-    state.labels[user] = moves.community(i);
-  }
-  return true;
-}
-
-bool Replay(const proto::Entry::Lists& lists, uint32_t users, JournalState& state) {
-  const auto [fewest, most] =
-      std::minmax({lists.user_size(), lists.rank_size(), lists.candidate_size(), lists.score_size(),
-                   lists.accepted_size()});
-  for (int i = 0; i < fewest; ++i) {
-    if (lists.user(i) >= users || lists.candidate(i) >= users) return false;
-    state.lists.push_back({.link = {lists.user(i), lists.candidate(i)},
-                           .score = lists.score(i),
-                           .rank = lists.rank(i),
-                           .accepted = lists.accepted(i)});
-  }
-  return fewest == most;
+absl::Status ReadEntries(const std::filesystem::path& path, uint32_t step, TakeEntry take) {
+  LINKLOOP_ASSIGN(MessageReader reader, MessageReader::Open(path));
+  proto::Entry entry;
+  do {
+    LINKLOOP_ASSIGN(const bool more, reader.Read(entry));
+    if (!more || !take(entry)) return reader.Damaged();
+  } while (entry.step() != step || !entry.complete());
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -85,22 +68,39 @@ void JournalWriter::AddEntries(size_t items, Fill fill) {
   }
 }
 
-void JournalWriter::AddArrivals(const UserIds& ids, UserId first, size_t count) {
-  AddEntries(count, [&](proto::Entry& entry, size_t i, bool /*opens*/) {
-    const absl::string_view id = ids[first + i];
-    entry.mutable_arrivals()->mutable_ids()->append(id.data(), id.size());
-    entry.mutable_arrivals()->add_length(id.size());
-  });
-}
-
-void JournalWriter::AddLinks(std::span<const TimedLink> made, std::span<const Link> ended) {
+void JournalWriter::AddMade(std::span<const TimedLink> made, proto::Origin origin) {
   AddEntries(made.size(), [&](proto::Entry& entry, size_t i, bool opens) {
+    if (opens && origin != proto::recommended) entry.mutable_made()->set_origin(origin);
     AddLink(made[i].link, *entry.mutable_made());
     entry.mutable_made()->add_time_gap(made[i].time - (opens ? 0 : made[i - 1].time));
   });
-  AddEntries(ended.size(), [&](proto::Entry& entry, size_t i, bool /*opens*/) {
-    AddLink(ended[i], *entry.mutable_ended());
+}
+
+void JournalWriter::AddLinks(std::span<const Link> links, Part part) {
+  AddEntries(links.size(), [&](proto::Entry& entry, size_t i, bool /*opens*/) {
+    AddLink(links[i], *(entry.*part)());
   });
+}
+
+void JournalWriter::AddStep(const EventLog& log, const Step& step) {
+  AddEntries(step.arrivals.size(), [&](proto::Entry& entry, size_t /*i*/, bool /*opens*/) {
+    const UserId user = users_++;
+    const absl::string_view id = log.ids[user];
+    entry.mutable_arrivals()->mutable_ids()->append(id.data(), id.size());
+    entry.mutable_arrivals()->add_length(id.size());
+    if (log.groups.count > 0) entry.mutable_arrivals()->add_group(log.groups.of[user]);
+  });
+  AddMade(step.made, {});
+  AddLinks(step.lapsed, &proto::Entry::mutable_ended);
+}
+
+void JournalWriter::AddChanges(const LinkChanges& changes) {
+  for (size_t origin = 0; origin < changes.made.size(); ++origin) {
+    AddMade(changes.made[origin], static_cast<proto::Origin>(origin));
+  }
+  AddLinks(changes.ended, &proto::Entry::mutable_ended);
+  AddLinks(changes.dropped, &proto::Entry::mutable_dropped);
+  AddLinks(changes.restored, &proto::Entry::mutable_restored);
 }
 
 void JournalWriter::AddMoves(Users moved, std::span<const Label> labels) {
@@ -128,25 +128,19 @@ absl::Status JournalWriter::CloseStep() {
   return file_.Flush();
 }
 
-absl::StatusOr<JournalState> ReplayJournal(const std::filesystem::path& path, uint32_t step,
-                                           uint32_t users) {
-  LINKLOOP_ASSIGN(MessageReader reader, MessageReader::Open(path));
-  JournalState state;
-  state.labels.resize(users);
-  std::iota(state.labels.begin(), state.labels.end(), 0);
-  proto::Entry entry;
-  do {
-    LINKLOOP_ASSIGN(const bool more, reader.Read(entry));
-    const uint32_t known = users + state.ids.size();
-    // Content that an entry lacks reads as empty.
-    const bool sound = more && Replay(entry.arrivals(), state) &&
-                       Replay(entry.made(), /*made=*/true, known, state) &&
-                       Replay(entry.ended(), /*made=*/false, known, state) &&
-                       Replay(entry.moves(), state) &&
-                       (entry.step() != step || Replay(entry.lists(), known, state));
-    if (!sound) return reader.Damaged();
-  } while (entry.step() != step || !entry.complete());
-  return state;
+absl::Status ReadOrganicJournal(const std::filesystem::path& path, uint32_t step,
+                                Population& population, TakeEntry take) {
+  return ReadEntries(path, step, [&](const proto::Entry& entry) {
+    return AddArrivals(entry.arrivals(), population) &&
+           HasSoundLinks(entry, population.ids.size()) && take(entry);
+  });
+}
+
+absl::Status ReadArmJournal(const std::filesystem::path& path, uint32_t step, uint32_t users,
+                            TakeEntry take) {
+  return ReadEntries(path, step, [&](const proto::Entry& entry) {
+    return HasSoundLinks(entry, users) && take(entry);
+  });
 }
 
 }  // namespace linkloop

@@ -1,4 +1,4 @@
-// Writing and replaying the journals that journal.proto describes.
+// Writing and reading the journals that journal.proto describes.
 
 #ifndef LINKLOOP_SIM_OUTPUT_JOURNAL_H_
 #define LINKLOOP_SIM_OUTPUT_JOURNAL_H_
@@ -9,13 +9,13 @@
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "core/graph/graph.h"
 #include "core/metrics/community/partition.h"
 #include "proto/journal.pb.h"
 #include "sim/engine/acceptance.h"
-#include "sim/engine/live_links.h"
+#include "sim/engine/arm_links.h"
 #include "sim/input/event_log.h"
 #include "sim/output/message_file.h"
 
@@ -26,33 +26,57 @@ class JournalWriter {
  public:
   static absl::StatusOr<JournalWriter> Create(const std::filesystem::path& path);
 
-  void AddArrivals(const UserIds& ids, UserId first, size_t count);
-  void AddLinks(std::span<const TimedLink> made, std::span<const Link> ended);
+  // For the log's journal.
+  void AddStep(const EventLog& log, const Step& step);
+
+  // For an arm's.
+  void AddChanges(const LinkChanges& changes);
   void AddMoves(Users moved, std::span<const Label> labels);
   void AddLists(std::span<const Suggestion> suggestions);
+
   absl::Status CloseStep();
 
  private:
+  using Part = proto::Entry::Links* (proto::Entry::*)();
+
   explicit JournalWriter(MessageWriter file) : file_(std::move(file)) {}
 
   template <typename Fill>
   void AddEntries(size_t items, Fill fill);
+  void AddMade(std::span<const TimedLink> made, proto::Origin origin);
+  void AddLinks(std::span<const Link> links, Part part);
 
   MessageWriter file_;
   uint32_t step_ = 0;
+  UserId users_ = 0;
 };
 
-// What a journal says of the time after one step.
-struct JournalState {
+// The users of a stored run.
+struct Population {
+  explicit Population(const proto::Header& header) : input(header.input()) {
+    groups.count = input.group_size();
+  }
+
+  // Empty if they have none.
+  absl::string_view GroupName(UserId user) const {
+    if (groups.count == 0 || !groups.known(user)) return "";
+    return input.group(static_cast<int>(groups.of[user])).name();
+  }
+
+  const proto::InputSummary& input;
   UserIds ids;
-  absl::flat_hash_map<Link, Time> links;  // With when they were made.
-  std::vector<Label> labels;              // By user.
-  std::vector<Suggestion> lists;          // Of that step's round.
+  Groups groups;
 };
 
-// `users` is the number who exist by then, apart from those whom this journal brings.
-absl::StatusOr<JournalState> ReplayJournal(const std::filesystem::path& path, uint32_t step,
-                                           uint32_t users);
+// Takes an entry whose parts are whole and name only users who exist. Content that it lacks reads
+// as empty. Returns false if it makes no sense all the same.
+using TakeEntry = absl::FunctionRef<bool(const proto::Entry&)>;
+
+// Each hands over the entries up to the end of `step`. The log's journal adds to the population.
+absl::Status ReadOrganicJournal(const std::filesystem::path& path, uint32_t step,
+                                Population& population, TakeEntry take);
+absl::Status ReadArmJournal(const std::filesystem::path& path, uint32_t step, uint32_t users,
+                            TakeEntry take);
 
 }  // namespace linkloop
 

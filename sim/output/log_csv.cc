@@ -14,14 +14,22 @@ absl::Status WriteLogCsv(const EventLog& log, const std::filesystem::path& path)
   return csv.Close();
 }
 
-absl::Status WriteGeneratedLog(const GeneratorOptions& options, const std::filesystem::path& path) {
-  LINKLOOP_TRY(options.Check());
+absl::Status WriteGeneratedLog(const proto::Generator& options, const std::filesystem::path& path,
+                               const std::filesystem::path& groups) {
+  LINKLOOP_TRY(CheckGenerator(options));
   LINKLOOP_ASSIGN(CsvWriter csv, CsvWriter::Create(path, "source,target,time,type,text"));
-  LINKLOOP_TRY(Generate(options, [&](const GeneratedEvent& event) {
-    csv.Count(event.link.source + 1).Count(event.link.target + 1).Count(event.time / kSecond);
-    csv.Text(event.type).Text(event.text).EndRow();
+  const auto write = [&](const GeneratedEvent& event) {
+    csv.Text(GeneratedName(event.link.source)).Text(GeneratedName(event.link.target));
+    csv.Count(event.time / kSecond).Text(event.type).Text(event.text).EndRow();
     return csv.status();
-  }));
+  };
+  LINKLOOP_ASSIGN(const std::vector<uint32_t> communities, Generate(options, write));
+  LINKLOOP_TRY(csv.Close());
+  if (groups.empty()) return absl::OkStatus();
+  LINKLOOP_ASSIGN(csv, CsvWriter::Create(groups, "user,group"));
+  for (UserId user = 0; user < communities.size(); ++user) {
+    csv.Text(GeneratedName(user)).Text(GeneratedName(communities[user])).EndRow();
+  }
   return csv.Close();
 }
 

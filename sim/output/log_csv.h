@@ -14,8 +14,10 @@ namespace linkloop {
 // source,target,time,type
 absl::Status WriteLogCsv(const EventLog& log, const std::filesystem::path& path);
 
-// source,target,time,type,text, with times in seconds.
-absl::Status WriteGeneratedLog(const GeneratorOptions& options, const std::filesystem::path& path);
+// source,target,time,type,text, with times in seconds. If `groups` names a file, that gets
+// user,group with the communities.
+absl::Status WriteGeneratedLog(const proto::Generator& options, const std::filesystem::path& path,
+                               const std::filesystem::path& groups = {});
 
 }  // namespace linkloop
 

@@ -44,8 +44,8 @@ absl::StatusOr<bool> MessageReader::Read(google::protobuf::Message& message) {
   return Damaged();
 }
 
-absl::Status MessageReader::Damaged() const {
-  return Invalid(path_, " is damaged, or its run did not finish; run its scenario.txtpb again");
+absl::Status Damaged(const std::string& path) {
+  return Invalid(path, " is damaged, or its run did not finish; run its scenario.txtpb again");
 }
 
 }  // namespace linkloop

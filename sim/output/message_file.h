@@ -15,6 +15,9 @@
 
 namespace linkloop {
 
+// The error for a file of a run that cannot be understood.
+absl::Status Damaged(const std::string& path);
+
 class MessageWriter {
  public:
   // Fails if the file exists.
@@ -38,7 +41,7 @@ class MessageReader {
   // False at the end of the file.
   absl::StatusOr<bool> Read(google::protobuf::Message& message);
 
-  absl::Status Damaged() const;
+  absl::Status Damaged() const { return linkloop::Damaged(path_); }
 
  private:
   std::string path_;

@@ -53,7 +53,12 @@ absl::Status WriteFile(const std::filesystem::path& path, absl::string_view byte
 
 bool SameFile(const std::filesystem::path& a, const std::filesystem::path& b) {
   std::error_code ignored;
-  return std::filesystem::equivalent(a, b, ignored);
+  if (a.empty() || b.empty()) return false;
+  const auto resolved = [&](const std::filesystem::path& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
+  };
+  return std::filesystem::equivalent(a, b, ignored) ||
+         (resolved(a) == resolved(b) && !resolved(a).empty());
 }
 
 }  // namespace linkloop

@@ -38,7 +38,7 @@ class OutputFile {
 
 absl::Status WriteFile(const std::filesystem::path& path, absl::string_view bytes);
 
-// Whether both paths lead to one file that exists.
+// Whether both paths lead to one file, be it there yet or not. An empty path leads to none.
 bool SameFile(const std::filesystem::path& a, const std::filesystem::path& b);
 
 }  // namespace linkloop

@@ -1,31 +1,72 @@
 #include "sim/output/run_folder.h"
 
 #include <algorithm>
+#include <fstream>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "core/status.h"
 
 namespace linkloop {
+namespace {
 
 namespace fs = std::filesystem;
+
+// Opens the list of studies, which tells it from a user's file of that name.
+constexpr const char* kListHeading = "# The folders of this linkloop run's studies";
+
+bool Exists(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
+bool SuitsFolder(char c) { return absl::ascii_isalnum(c) || absl::StrContains("=._-", c); }
+
+}  // namespace
 
 fs::path RunFolder::journal(uint32_t arm, uint32_t replicate) const {
   return journals() / absl::StrCat("arm-", arm, "-replicate-", replicate, ".pb");
 }
 
+RunFolder RunFolder::ForStudy(size_t index, const std::string& name) const {
+  std::string folder = absl::StrCat(index + 1, "-", name.substr(0, 80));
+  std::ranges::replace_if(folder, std::not_fn(SuitsFolder), '-');
+  return RunFolder(root_ / folder);
+}
+
+std::vector<RunFolder> RunFolder::Studies() const {
+  std::ifstream list(study_list());
+  std::vector<RunFolder> studies;
+  std::string line;
+  if (!std::getline(list, line) || line != kListHeading) return {};
+  while (std::getline(list, line)) {
+    if (line.empty() || !absl::ascii_isdigit(line.front()) ||
+        !std::ranges::all_of(line, SuitsFolder))
+      continue;
+    studies.emplace_back(root_ / line);
+  }
+  return studies;
+}
+
+bool RunFolder::IsRun() const { return Exists(trace()) || !Studies().empty(); }
+
+// The trace or list goes last, so that what an interrupted --overwrite leaves is still a run.
 std::vector<fs::path> RunFolder::ExistingFiles() const {
+  std::vector<Path> files = {trace_csv(), summary_csv(), mixing_csv(),
+                             scenario(),  report(),      organic_journal()};
   std::error_code ignored;
-  std::vector<Path> files = {trace_csv(), summary_csv(), scenario(), organic_journal()};
-  std::erase_if(files,
-                [&](const Path& file) { return !fs::exists(fs::symlink_status(file, ignored)); });
   for (const fs::directory_entry& entry : fs::directory_iterator(journals(), ignored)) {
     const Path& file = entry.path();
     if (absl::StartsWith(file.filename().string(), "arm-") && file.extension() == ".pb") {
       files.push_back(file);
     }
   }
-  // The trace goes last, so that what an interrupted --overwrite leaves is still a run.
-  if (fs::exists(trace(), ignored)) files.push_back(trace());
+  const std::vector<RunFolder> studies = Studies();
+  for (const RunFolder& study : studies) {
+    if (Exists(study.trace())) std::ranges::copy(study.ExistingFiles(), std::back_inserter(files));
+  }
+  files.push_back(studies.empty() ? trace() : study_list());
+  std::erase_if(files, std::not_fn(Exists));
   return files;
 }
 
@@ -34,30 +75,33 @@ bool RunFolder::Holds(const Path& path) const {
                              [&](const Path& file) { return SameFile(file, path); });
 }
 
-absl::Status RunFolder::CheckDestination(const Path& path, const Path& events) {
-  if (SameFile(path, events))
-    return Invalid(path.string(), " is the log itself; name another file");
+absl::Status RunFolder::CheckDestination(const Path& path, std::span<const Path> inputs) {
+  if (std::ranges::any_of(inputs, [&](const Path& input) { return SameFile(path, input); })) {
+    return Invalid(path.string(), " is the log itself, or another input; name another file");
+  }
   std::error_code ignored;
   const Path folder = fs::weakly_canonical(path, ignored).parent_path();
   for (const RunFolder& run : {RunFolder(folder), RunFolder(folder.parent_path())}) {
-    if (fs::exists(run.trace(), ignored) && run.Holds(path)) {
+    if (run.IsRun() && run.Holds(path)) {
       return Invalid(path.string(), " belongs to a run; name another file");
     }
   }
   return absl::OkStatus();
 }
 
-absl::Status RunFolder::CheckAvailable(bool overwrite, const Path& events) const {
+absl::Status RunFolder::CheckAvailable(bool overwrite, std::span<const Path> inputs) const {
   if (root_.empty()) return Invalid("there is no folder for the results; name one with --out");
   std::error_code ignored;
   if (fs::exists(root_, ignored) && !fs::is_directory(root_, ignored)) {
     return Invalid("--out is ", root_.string(), ", which is a file; it must be a folder");
   }
-  if (Holds(events)) {
-    return Invalid("the results would replace the log ", events.string(), "; choose another --out");
+  for (const Path& input : inputs) {
+    if (!Holds(input)) continue;
+    return Invalid("the results would replace the input ", input.string(),
+                   "; choose another --out");
   }
   const std::vector<Path> files = ExistingFiles();
-  if (!files.empty() && files.back() != trace()) {
+  if (!files.empty() && !IsRun()) {
     return Invalid(files.front().string(), " is not from a run, and would be replaced; ",
                    "choose another --out");
   }
@@ -68,16 +112,39 @@ absl::Status RunFolder::CheckAvailable(bool overwrite, const Path& events) const
   return absl::OkStatus();
 }
 
-absl::StatusOr<MessageWriter> RunFolder::Claim(bool overwrite) const {
+absl::Status RunFolder::Prepare(bool overwrite, const Path& folder) const {
   std::error_code error;
-  fs::create_directories(journals(), error);
   if (overwrite) {
+    const std::vector<RunFolder> emptied = Studies();
     for (const Path& file : ExistingFiles()) {
       if (!error) fs::remove(file, error);
     }
+    std::error_code not_empty;
+    for (const RunFolder& study : emptied) {
+      fs::remove(study.journals(), not_empty);
+      fs::remove(study.root_, not_empty);
+    }
   }
+  if (!error) fs::create_directories(folder, error);
   if (error) return Invalid("cannot write to ", root_.string(), ": ", error.message());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<MessageWriter> RunFolder::Claim(bool overwrite) const {
+  LINKLOOP_TRY(Prepare(overwrite, journals()));
   return MessageWriter::Create(trace());
+}
+
+absl::Status RunFolder::ClaimForStudies(bool overwrite, std::span<const RunFolder> studies) const {
+  if (Exists(study_list()) && Studies().empty()) {
+    return Invalid(study_list().string(),
+                   " is not from a run, and would be replaced; choose another --out");
+  }
+  LINKLOOP_TRY(Prepare(overwrite, root_));
+  LINKLOOP_ASSIGN(OutputFile list, OutputFile::Create(study_list(), OutputFile::IfExists::kFail));
+  list.Write(absl::StrCat(kListHeading, "\n"));
+  for (const RunFolder& study : studies) list.Write(study.root_.filename().string() + "\n");
+  return list.Close();
 }
 
 }  // namespace linkloop

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -11,33 +13,48 @@
 
 namespace linkloop {
 
-// The files of one run. Whatever else is in the folder is left alone.
+// The files of one run: a study, or a list of studies that each have a folder within. Whatever else
+// is there is left alone.
 class RunFolder {
  public:
   using Path = std::filesystem::path;
 
   explicit RunFolder(Path root) : root_(std::move(root)) {}
 
+  const Path& root() const { return root_; }
   Path trace() const { return root_ / "trace.pb"; }
   Path trace_csv() const { return root_ / "trace.csv"; }
   Path summary_csv() const { return root_ / "summary.csv"; }
+  Path mixing_csv() const { return root_ / "mixing.csv"; }
   Path scenario() const { return root_ / "scenario.txtpb"; }
+  Path report() const { return root_ / "report.html"; }
   Path organic_journal() const { return journals() / "organic.pb"; }
   Path journal(uint32_t arm, uint32_t replicate) const;
 
-  // Refuses a file to write to if it is part of any run, or is the log at `events`.
-  static absl::Status CheckDestination(const Path& path, const Path& events = {});
+  // The folder for one of several studies, which count from 0.
+  RunFolder ForStudy(size_t index, const std::string& name) const;
 
-  // Whether a run on the log at `events` may go here. Changes nothing.
-  absl::Status CheckAvailable(bool overwrite, const Path& events) const;
+  // Those that it lists. None if it is a single study.
+  std::vector<RunFolder> Studies() const;
 
-  // Makes the folder ready and creates the trace. Of two runs that try at once, one fails.
+  // Refuses a file to write to if it is part of any run, or is one of the `inputs`.
+  static absl::Status CheckDestination(const Path& path, std::span<const Path> inputs = {});
+
+  // Whether a run that reads `inputs` may go here. Changes nothing.
+  absl::Status CheckAvailable(bool overwrite, std::span<const Path> inputs) const;
+
+  // Each makes the folder ready, and creates the trace or the list of studies. Of two runs that try
+  // at once, one fails.
   absl::StatusOr<MessageWriter> Claim(bool overwrite) const;
+  absl::Status ClaimForStudies(bool overwrite, std::span<const RunFolder> studies) const;
 
  private:
   Path journals() const { return root_ / "journals"; }
+  Path study_list() const { return root_ / "studies.txt"; }
+  bool IsRun() const;
   std::vector<Path> ExistingFiles() const;
   bool Holds(const Path& path) const;
+  absl::Status Prepare(bool overwrite, const Path& folder) const;
 
   Path root_;
 };

@@ -1,115 +1,153 @@
 #include "sim/output/summary.h"
 
-#include <boost/math/distributions/students_t.hpp>
-#include <cmath>
-#include <numeric>
-#include <span>
+#include <algorithm>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "core/status.h"
+#include "oneapi/tbb/parallel_for.h"
 #include "sim/output/csv_writer.h"
 
 namespace linkloop {
 namespace {
 
-using Values = std::vector<double>;
-
-// One value a replicate, or none if any is undefined.
-Values Replicates(const Trace& trace, uint32_t arm, uint32_t step, const Column& metric) {
-  Values values;
-  for (uint32_t replicate = 0; replicate < trace.header.scenario().replicates(); ++replicate) {
-    const std::optional<double> value = ValueOf(trace.record(arm, replicate, step), metric);
-    if (!value) return {};
-    values.push_back(*value);
-  }
-  return values;
-}
-
-Values Differences(const Trace& trace, uint32_t arm, uint32_t step, const Column& metric) {
-  Values values = Replicates(trace, arm, step, metric);
-  const Values control = Replicates(trace, 0, step, metric);
-  if (control.empty()) return {};
-  for (size_t i = 0; i < values.size(); ++i) values[i] -= control[i];
-  return values;
-}
-
-// Summed about the first value, so that the mean of equal values is that value exactly.
-std::optional<double> Mean(const Values& values) {
-  if (values.empty()) return std::nullopt;
-  double sum = 0;
-  for (const double value : values) sum += value - values.front();
-  return values.front() + sum / static_cast<double>(values.size());
+std::optional<double> MeanOf(const std::optional<Estimate>& estimate) {
+  return estimate ? std::optional(estimate->mean) : std::nullopt;
 }
 
 // The last step runs on past the end of the log. In that stretch organic links lapse and none are
 // renewed, while the step's accepted links stay, which would pass for an effect.
 uint32_t StepToSummarise(const Trace& trace) {
-  const uint32_t last = trace.header.steps() - 1;
-  const absl::StatusOr<Duration> lifetime =
-      ParseDuration("", trace.header.scenario().link_lifetime());
-  const Duration overrun = trace.record(0, 0, last).time() - trace.header.input().last_time();
-  return lifetime.ok() && overrun > *lifetime / 100 && last > 1 ? last - 1 : last;
+  const proto::Header& header = trace.header();
+  const uint32_t last = trace.steps() - 1;
+  const absl::StatusOr<Duration> lifetime = ParseDuration("", header.scenario().link_lifetime());
+  const Duration overrun = trace.time(last) - header.input().last_time();
+  const bool misleads =
+      lifetime.ok() && overrun > *lifetime / 100 && header.steps_beyond_log() == 0;
+  return misleads && last > 1 ? last - 1 : last;
 }
 
-Effect EffectOn(const Trace& trace, uint32_t arm, uint32_t last, const Column& metric) {
-  const Values differences = Differences(trace, arm, last, metric);
-  Effect result;
-  result.metric = &metric;
-  result.control = Mean(Replicates(trace, 0, last, metric));
-  result.value = Mean(Replicates(trace, arm, last, metric));
-  result.effect = Mean(differences);
-  if (differences.size() > 1) {
-    const auto count = static_cast<double>(differences.size());
-    double squares = 0;
-    for (const double difference : differences) squares += std::pow(difference - *result.effect, 2);
-    const double margin = boost::math::quantile(boost::math::students_t(count - 1), 0.975) *
-                          std::sqrt(squares / (count - 1) / count);
-    result.low = *result.effect - margin;
-    result.high = *result.effect + margin;
+class Summariser {
+ public:
+  Summariser(const Trace& trace, uint32_t baseline)
+      : trace_(trace), estimator_(trace), last_(StepToSummarise(trace)), baseline_(baseline) {
+    for (uint32_t arm = 0; arm < trace.arms(); ++arm) doses_.push_back(Total(arm, 0, "accepted"));
   }
-  Values by_step;
-  for (uint32_t step = 1; step <= last; ++step) {
-    if (const auto effect = Mean(Differences(trace, arm, step, metric))) by_step.push_back(*effect);
+
+  uint32_t last() const { return last_; }
+
+  ArmSummary Of(uint32_t arm) const {
+    ArmSummary summary = {trace_.header().scenario().arm(static_cast<int>(arm)).name(),
+                          doses_[arm],
+                          Total(arm, last_, "recommended_links"),
+                          Total(arm, 0, "shortfall"),
+                          {}};
+    for (size_t column = 0; column < trace_.columns().size(); ++column) {
+      summary.effects.push_back(Concerns(trace_.columns()[column], arm) ? EffectOn(arm, column)
+                                                                        : Effect());
+    }
+    return summary;
   }
-  result.mean_effect = Mean(by_step);
-  return result;
+
+ private:
+  // Per replicate, over the steps from `first` on.
+  double Total(uint32_t arm, uint32_t first, absl::string_view name) const {
+    const size_t column = trace_.ColumnOf(name);
+    double sum = 0;
+    for (uint32_t replicate = 0; replicate < trace_.replicates(); ++replicate) {
+      for (uint32_t step = first; step <= last_; ++step)
+        sum += trace_.at(arm, replicate, step, column);
+    }
+    return sum / trace_.replicates();
+  }
+
+  bool Concerns(const Column& column, uint32_t arm) const {
+    if (absl::StrContains(column.field->name(), "group"))
+      return !trace_.header().input().group().empty();
+    if (!column.is_of(proto::SubsetMeasures::descriptor())) return true;
+    const auto& arms = trace_.header().subset(column.part).arm();
+    return absl::c_linear_search(arms, arm) || absl::c_linear_search(arms, baseline_);
+  }
+
+  std::optional<double> PerThousand(uint32_t arm, size_t column) const {
+    if (arm == 0) return 0;
+    const std::optional<Estimate> effect = estimator_.Difference(arm, 0, last_, column);
+    return effect && doses_[arm] > 0 ? std::optional(1000 * effect->mean / doses_[arm])
+                                     : std::nullopt;
+  }
+
+  Effect EffectOn(uint32_t arm, size_t column) const {
+    Effect result;
+    result.relevant = true;
+    result.baseline = MeanOf(estimator_.Level(baseline_, last_, column));
+    result.value = MeanOf(estimator_.Level(arm, last_, column));
+    result.effect = estimator_.Difference(arm, baseline_, last_, column);
+    double sum = 0;
+    int steps = 0;
+    for (uint32_t step = 1; step <= last_; ++step) {
+      if (const auto effect = estimator_.Difference(arm, baseline_, step, column)) {
+        sum += effect->mean;
+        ++steps;
+      }
+    }
+    if (steps > 0) result.mean_effect = sum / steps;
+    const std::optional<double> own = PerThousand(arm, column);
+    const std::optional<double> other = PerThousand(baseline_, column);
+    if (own && other) result.per_thousand = *own - *other;
+    return result;
+  }
+
+  const Trace& trace_;
+  Estimator estimator_;
+  uint32_t last_;
+  uint32_t baseline_;
+  std::vector<double> doses_;  // By arm.
+};
+
+void WriteEffect(const Effect& row, CsvWriter& csv) {
+  std::optional<double> low;
+  std::optional<double> high;
+  if (row.effect && row.effect->margin) {
+    low = row.effect->mean - *row.effect->margin;
+    high = row.effect->mean + *row.effect->margin;
+  }
+  csv.Real(row.baseline).Real(row.value).Real(MeanOf(row.effect)).Real(low).Real(high);
+  csv.Real(row.mean_effect);
 }
 
 }  // namespace
 
-Summary Summarise(const Trace& trace) {
-  const proto::Scenario& scenario = trace.header.scenario();
-  Summary summary{trace.header, StepToSummarise(trace),
-                  std::vector<ArmSummary>(scenario.arm_size())};
-  for (const proto::Record& record : trace.records) {
-    if (record.step() > summary.step) continue;
-    ArmSummary& arm = summary.arms[record.arm()];
-    if (record.step() == summary.step)
-      arm.links_present += static_cast<double>(record.measures().recommended_links());
-    arm.links_added += static_cast<double>(record.measures().accepted());
-    arm.shortfall += static_cast<double>(record.measures().shortfall());
-  }
-  for (int index = 0; index < scenario.arm_size(); ++index) {
-    ArmSummary& arm = summary.arms[index];
-    arm.name = scenario.arm(index).name();
-    arm.links_added /= scenario.replicates();
-    arm.links_present /= scenario.replicates();
-    arm.shortfall /= scenario.replicates();
-    for (const Column* metric : MeasureColumns())
-      arm.effects.push_back(EffectOn(trace, index, summary.step, *metric));
-  }
+Summary Summarise(const Trace& trace, uint32_t baseline) {
+  const Summariser summariser(trace, baseline);
+  Summary summary = {trace.header().study(), trace.header(), trace.columns(),
+                     summariser.last(),      baseline,       std::vector<ArmSummary>(trace.arms())};
+  tbb::parallel_for(uint32_t{0}, trace.arms(),
+                    [&](uint32_t arm) { summary.arms[arm] = summariser.Of(arm); });
   return summary;
 }
 
-absl::Status WriteSummaryCsv(const Summary& summary, const std::filesystem::path& path) {
+absl::Status WriteSummaryCsv(std::span<const Summary> summaries,
+                             const std::filesystem::path& path) {
+  const bool baselines = std::ranges::any_of(summaries, &Summary::baseline);
+  const bool studies = summaries.size() > 1;
   LINKLOOP_ASSIGN(
       CsvWriter csv,
-      CsvWriter::Create(path,
-                        "arm,metric,control,value,effect,ci_low,ci_high,mean_effect,links_added"));
-  for (const ArmSummary& arm : std::span(summary.arms).subspan(1)) {
-    for (const Effect& row : arm.effects) {
-      csv.Text(arm.name).Text(row.metric->name()).Real(row.control).Real(row.value);
-      csv.Real(row.effect).Real(row.low).Real(row.high).Real(row.mean_effect);
-      csv.Real(arm.links_added).EndRow();
+      CsvWriter::Create(
+          path,
+          absl::StrCat("arm,metric,control,value,effect,ci_low,ci_high,mean_effect,links_added",
+                       baselines ? ",baseline" : "", studies ? ",study" : "")));
+  for (const Summary& summary : summaries) {
+    const ArmSummary& baseline = summary.arms[summary.baseline];
+    for (const ArmSummary& arm : summary.arms) {
+      for (size_t column = 0; &arm != &baseline && column < summary.columns.size(); ++column) {
+        const Effect& row = arm.effects[column];
+        if (!row.relevant) continue;
+        WriteEffect(row, csv.Text(arm.name).Text(summary.columns[column].name));
+        csv.Real(arm.links_added);
+        if (baselines) csv.Text(baseline.name);
+        if (studies) csv.Text(summary.name);
+        csv.EndRow();
+      }
     }
   }
   return csv.Close();

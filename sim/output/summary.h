@@ -1,47 +1,53 @@
-// Each arm's effect: its difference from the control of the same replicate.
+// Each arm's effect: its difference from the baseline of the same replicate.
 
 #ifndef LINKLOOP_SIM_OUTPUT_SUMMARY_H_
 #define LINKLOOP_SIM_OUTPUT_SUMMARY_H_
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "proto/trace.pb.h"
+#include "sim/output/statistics.h"
 #include "sim/output/trace.h"
 
 namespace linkloop {
 
 // Means over the replicates, at the summary's step. Each is absent unless all replicates define it.
 struct Effect {
-  const Column* metric = nullptr;
-  std::optional<double> control;
+  bool relevant = false;  // Not if it is about groups or a treated share that the arms lack.
+  std::optional<double> baseline;
   std::optional<double> value;
-  std::optional<double> effect;
-  std::optional<double> low;  // The 95% paired t-interval, given two replicates or more.
-  std::optional<double> high;
+  std::optional<Estimate> effect;
   std::optional<double> mean_effect;  // Over the steps after the warm-up that define it.
+  // The arm's effect against the control for each 1,000 links that it added, less the baseline's.
+  std::optional<double> per_thousand;
 };
 
 struct ArmSummary {
   std::string name;
-  double links_added = 0;    // Accepted up to that step, per replicate.
-  double links_present = 0;  // Those of them that have neither lapsed nor become organic.
-  double shortfall = 0;      // The links by which rounds missed the budget.
-  std::vector<Effect> effects;
+  double links_added = 0;       // Accepted up to that step, per replicate.
+  double links_present = 0;     // The links that are not organic at that step.
+  double shortfall = 0;         // The links by which rounds missed the budget.
+  std::vector<Effect> effects;  // By column.
 };
 
 struct Summary {
+  std::string name;  // Among other runs.
   proto::Header header;
+  std::vector<Column> columns;
   uint32_t step = 0;  // The last, or where links lapse the last that the log covers whole.
+  uint32_t baseline = 0;
   std::vector<ArmSummary> arms;  // The control first.
 };
 
-Summary Summarise(const Trace& trace);
+Summary Summarise(const Trace& trace, uint32_t baseline);
 
-absl::Status WriteSummaryCsv(const Summary& summary, const std::filesystem::path& path);
+// The column `baseline` follows if one is not the control, and `study` if there are several.
+absl::Status WriteSummaryCsv(std::span<const Summary> summaries, const std::filesystem::path& path);
 
 }  // namespace linkloop
 

@@ -5,37 +5,73 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "google/protobuf/descriptor.h"
 #include "proto/trace.pb.h"
+#include "sim/time.h"
 
 namespace linkloop {
 
-// Of trace.pb and the journals beside it.
-inline constexpr uint32_t kFormatVersion = 1;
+// Of trace.pb and the journals beside it. Version 2 only adds fields to version 1.
+inline constexpr uint32_t kFormatVersion = 2;
 
-// A field of proto::Measures.
-using Column = google::protobuf::FieldDescriptor;
-
-std::vector<const Column*> MeasureColumns();
-
-// A finished run.
-struct Trace {
-  const proto::Record& record(uint32_t arm, uint32_t replicate, uint32_t step) const {
-    return records[(size_t{arm} * header.scenario().replicates() + replicate) * header.steps() +
-                   step];
+struct Column {
+  bool is_of(const google::protobuf::Descriptor* measures) const {
+    return field->containing_type() == measures;
   }
 
-  proto::Header header;
-  std::vector<proto::Record> records;  // By arm, replicate and step.
+  std::string name;
+  const google::protobuf::FieldDescriptor* field;  // Of Measures, SubsetMeasures or GroupMeasures.
+  int part = 0;                                    // The subset or group.
 };
 
-std::optional<double> ValueOf(const proto::Record& record, const Column& column);
+// Whether the terminal shows it, and the report makes findings about it.
+bool IsHeadline(const proto::Header& header, const Column& column);
+
+// The rows of a run as a table of numbers.
+class Trace {
+ public:
+  // Without any rows yet.
+  explicit Trace(proto::Header header);
+
+  // False if the record has no place in the table, or its place is taken.
+  bool Add(const proto::Record& record);
+  bool complete() const { return rows_ == filled_.size(); }
+
+  const proto::Header& header() const { return header_; }
+  const std::vector<Column>& columns() const { return columns_; }
+  uint32_t arms() const { return header_.scenario().arm_size(); }
+  uint32_t replicates() const { return header_.scenario().replicates(); }
+  uint32_t steps() const { return header_.steps(); }
+  Time time(uint32_t step) const { return times_[step]; }
+
+  // The index of a column that is there.
+  size_t ColumnOf(absl::string_view name) const;
+
+  // NaN if it is undefined.
+  double at(uint32_t arm, uint32_t replicate, uint32_t step, size_t column) const {
+    return values_[Row(arm, replicate, step) * columns_.size() + column];
+  }
+
+ private:
+  size_t Row(uint32_t arm, uint32_t replicate, uint32_t step) const {
+    return (size_t{arm} * replicates() + replicate) * steps() + step;
+  }
+
+  proto::Header header_;
+  std::vector<Column> columns_;
+  std::vector<Time> times_;
+  std::vector<double> values_;
+  std::vector<bool> filled_;
+  size_t rows_ = 0;
+};
 
 absl::StatusOr<proto::Header> ReadHeader(const std::filesystem::path& path);
+
+// Of a finished run.
 absl::StatusOr<Trace> ReadTrace(const std::filesystem::path& path);
 
 absl::Status WriteTraceCsv(const Trace& trace, const std::filesystem::path& path);

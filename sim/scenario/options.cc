@@ -3,22 +3,25 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "core/spelling.h"
 #include "core/status.h"
 #include "google/protobuf/text_format.h"
 #include "proto/notes.pb.h"
+#include "sim/scenario/places.h"
 
 namespace linkloop {
 namespace {
 
-using google::protobuf::Message;
+const Option* FieldOf(const Message& message, const Option& option) {
+  return message.GetDescriptor()->FindFieldByName(option.name());
+}
 
-absl::Status OutOfRange(const Option& option, absl::string_view value) {
+absl::Status OutOfRange(const Message& message, const Option& option, absl::string_view value) {
   const auto& notes = option.options();
   const bool whole = option.cpp_type() != Option::CPPTYPE_DOUBLE;
-  return Invalid(FlagOf(option), " is ", value, "; it must be a ", whole ? "whole " : "",
+  return Invalid(Named(message, option.name()), " is ", value, "; it must be a ",
+                 whole ? "whole " : "",
                  absl::StrFormat("number from %.10g", notes.GetExtension(proto::least)),
                  notes.HasExtension(proto::most)
                      ? absl::StrFormat(" to %.10g", notes.GetExtension(proto::most))
@@ -35,8 +38,14 @@ std::vector<const Option*> OptionsOf(const google::protobuf::Descriptor& message
   return options;
 }
 
-std::string FlagOf(const Option& option) {
-  return "--" + absl::StrReplaceAll(option.name(), {{"_", "-"}});
+const Option* FindOption(absl::string_view name) {
+  for (const auto* message :
+       {proto::Arm::descriptor(), proto::Scenario::descriptor(), proto::Input::descriptor()}) {
+    for (const Option* option : OptionsOf(*message)) {
+      if (option->name() == name) return option;
+    }
+  }
+  return nullptr;
 }
 
 std::string DefaultOf(const Option& option) {
@@ -45,14 +54,38 @@ std::string DefaultOf(const Option& option) {
   return declaration.default_value();
 }
 
-absl::Status SetOption(const Option& option, const std::string& text, Message& message) {
+bool NamesFile(const Option& option) {
+  return option.options().GetExtension(proto::form) == "FILE";
+}
+
+bool IsSet(const Message& message, const Option& option) {
+  return message.GetReflection()->HasField(message, FieldOf(message, option));
+}
+
+std::string TextOf(const Message& message, const Option& option) {
+  const Option* const field = FieldOf(message, option);
+  if (field->cpp_type() == Option::CPPTYPE_STRING) {
+    return message.GetReflection()->GetString(message, field);
+  }
+  std::string text;
+  google::protobuf::TextFormat::PrintFieldValueToString(message, field, -1, &text);
+  return text;
+}
+
+absl::Status SetOption(const Option& option, const std::string& text, absl::string_view place,
+                       Message& message) {
   const google::protobuf::Reflection& fields = *message.GetReflection();
+  const Option* const field = FieldOf(message, option);
+  SetPlace(message, option.name(), place);
   switch (option.cpp_type()) {
     case Option::CPPTYPE_STRING:
-      fields.SetString(&message, &option, text);
+      fields.SetString(&message, field, text);
       return absl::OkStatus();
     case Option::CPPTYPE_BOOL:
-      fields.SetBool(&message, &option, text == "true");
+      if (text != "true" && text != "false") {
+        return At(place, UnknownName(option.name(), text, {"true", "false"}));
+      }
+      fields.SetBool(&message, field, text == "true");
       return absl::OkStatus();
     case Option::CPPTYPE_ENUM: {
       std::vector<std::string> names(option.enum_type()->value_count());
@@ -60,49 +93,63 @@ absl::Status SetOption(const Option& option, const std::string& text, Message& m
         names[i] = option.enum_type()->value(i)->name();
       }
       const auto* value = option.enum_type()->FindValueByName(text);
-      if (value == nullptr) return UnknownName(option.name(), text, names);
-      fields.SetEnum(&message, &option, value);
+      if (value == nullptr) return At(place, UnknownName(option.name(), text, names));
+      fields.SetEnum(&message, field, value);
       return absl::OkStatus();
     }
     case Option::CPPTYPE_DOUBLE:
       if (double value = 0; absl::SimpleAtod(text, &value)) {
-        fields.SetDouble(&message, &option, value);
+        fields.SetDouble(&message, field, value);
         return absl::OkStatus();
       }
       break;
     case Option::CPPTYPE_UINT32:
       if (uint32_t value = 0; absl::SimpleAtoi(text, &value)) {
-        fields.SetUInt32(&message, &option, value);
+        fields.SetUInt32(&message, field, value);
         return absl::OkStatus();
       }
       break;
     default:
       if (uint64_t value = 0; absl::SimpleAtoi(text, &value)) {
-        fields.SetUInt64(&message, &option, value);
+        fields.SetUInt64(&message, field, value);
         return absl::OkStatus();
       }
   }
-  return OutOfRange(option, Quoted(text));
+  return OutOfRange(message, option, Quoted(text));
 }
 
-absl::Status CompleteOptions(Message& message) {
-  const google::protobuf::Reflection& fields = *message.GetReflection();
-  for (const Option* option : OptionsOf(*message.GetDescriptor())) {
+absl::Status CheckOptions(const google::protobuf::Descriptor& declared, const Message& message) {
+  for (const Option* option : OptionsOf(declared)) {
     const auto& notes = option->options();
-    if (!fields.HasField(message, option)) {
-      if (option->has_default_value())
-        LINKLOOP_TRY(SetOption(*option, DefaultOf(*option), message));
-    } else if (notes.HasExtension(proto::most)) {
-      std::string text;
-      google::protobuf::TextFormat::PrintFieldValueToString(message, option, -1, &text);
-      double value = 0;
-      const bool within = absl::SimpleAtod(text, &value) &&
-                          value >= notes.GetExtension(proto::least) &&
-                          value <= notes.GetExtension(proto::most);
-      if (!within) return OutOfRange(*option, text);
-    }
+    if (!IsSet(message, *option) || !notes.HasExtension(proto::most)) continue;
+    const std::string text = TextOf(message, *option);
+    double value = 0;
+    const bool within = absl::SimpleAtod(text, &value) &&
+                        value >= notes.GetExtension(proto::least) &&
+                        value <= notes.GetExtension(proto::most);
+    if (!within) return OutOfRange(message, *option, text);
   }
   return absl::OkStatus();
+}
+
+absl::Status CompleteOptions(const google::protobuf::Descriptor& declared, Message& message) {
+  for (const Option* option : OptionsOf(declared)) {
+    if (IsSet(message, *option) || !option->has_default_value()) continue;
+    LINKLOOP_TRY(SetOption(*option, DefaultOf(*option), "", message));
+  }
+  return CheckOptions(declared, message);
+}
+
+void CopyArmOptions(const Message& from, Message& to) {
+  for (const Option* option : OptionsOf(*proto::Arm::descriptor())) {
+    if (!IsSet(from, *option)) continue;
+    SetOption(*option, TextOf(from, *option), PlaceOf(from, option->name()), to).IgnoreError();
+  }
+}
+
+Message& OwnerOf(const Option& option, proto::Scenario& scenario) {
+  if (option.containing_type() == proto::Input::descriptor()) return *scenario.mutable_input();
+  return scenario;
 }
 
 void SetPredictors(absl::string_view list, proto::Scenario& scenario) {

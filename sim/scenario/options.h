@@ -15,24 +15,42 @@
 namespace linkloop {
 
 using Option = google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
 
 inline constexpr const char* kDefaultPredictors = "adamic-adar,popularity,random";
 
 // The fields of a message that have help.
 std::vector<const Option*> OptionsOf(const google::protobuf::Descriptor& message);
 
-// Such as "--top-k".
-std::string FlagOf(const Option& option);
+// The option of the scenario, its input or its arms that has this name, or null.
+const Option* FindOption(absl::string_view name);
+
+inline bool IsOfArm(const Option& option) {
+  return option.containing_type() == proto::Arm::descriptor();
+}
 
 // As a flag would have it, or empty if the option has no fixed default.
 std::string DefaultOf(const Option& option);
 
-// Sets an option from the text of a flag.
-absl::Status SetOption(const Option& option, const std::string& text,
-                       google::protobuf::Message& message);
+bool NamesFile(const Option& option);
 
-// Checks the ranges of the options, and writes out the fixed defaults of those that are not set.
-absl::Status CompleteOptions(google::protobuf::Message& message);
+// Each of these takes the field of the option's name, so a Scenario will do for an Arm's option.
+bool IsSet(const Message& message, const Option& option);
+std::string TextOf(const Message& message, const Option& option);
+absl::Status SetOption(const Option& option, const std::string& text, absl::string_view place,
+                       Message& message);
+
+// Checks the ranges of those of the declared options that are set.
+absl::Status CheckOptions(const google::protobuf::Descriptor& declared, const Message& message);
+
+// Checks them, and writes out the fixed defaults of the others.
+absl::Status CompleteOptions(const google::protobuf::Descriptor& declared, Message& message);
+
+// Copies the options of an arm that `from` sets, with their places.
+void CopyArmOptions(const Message& from, Message& to);
+
+// The scenario or its input, whichever has the option.
+Message& OwnerOf(const Option& option, proto::Scenario& scenario);
 
 // Replaces the arms with one for each predictor of a comma-separated list, or with the control
 // alone for "none".

@@ -1,72 +1,112 @@
 #include "sim/scenario/plan.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <utility>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/scenario/options.h"
+#include "sim/scenario/places.h"
+#include "sim/scenario/scenario_file.h"
+#include "sim/scenario/sweep.h"
 
 namespace linkloop {
 namespace {
 
-constexpr int64_t kMostSteps = 1'000'000;
 constexpr int64_t kMostRows = 10'000'000;
-
-absl::StatusOr<Duration> ParsePositive(absl::string_view flag, const std::string& text) {
-  LINKLOOP_ASSIGN(const Duration duration, ParseDuration(flag, text));
-  if (duration == 0) return Invalid(flag, " is ", text, "; it must be more than 0");
-  return duration;
-}
-
-absl::Status ReadDurations(Plan& plan) {
-  const proto::Scenario& scenario = plan.scenario;
-  Clock& clock = plan.clock;
-  if (scenario.has_warmup()) {
-    LINKLOOP_ASSIGN(clock.warmup, ParseDuration("--warmup", scenario.warmup()));
-  }
-  if (scenario.has_step()) {
-    LINKLOOP_ASSIGN(clock.step, ParsePositive("--step", scenario.step()));
-  }
-  if (scenario.has_every()) {
-    LINKLOOP_ASSIGN(clock.every, ParsePositive("--every", scenario.every()));
-  }
-  if (clock.step > 0 && clock.every % clock.step != 0) {
-    return Invalid("--every is ", scenario.every(), "; it must be a multiple of the step, ",
-                   scenario.step());
-  }
-  if (scenario.link_lifetime() != "forever") {
-    LINKLOOP_ASSIGN(plan.lifetime, ParsePositive("--link-lifetime", scenario.link_lifetime()));
-  }
-  return absl::OkStatus();
-}
+constexpr int64_t kMostCells = 500'000'000;
 
 absl::Status ReadArms(Plan& plan) {
-  if (plan.scenario.arm().empty()) SetPredictors(kDefaultPredictors, plan.scenario);
   const auto written = std::exchange(*plan.scenario.mutable_arm(), {});
   plan.scenario.add_arm()->set_name("control");
-  plan.predictors.emplace_back();
-  absl::flat_hash_set<std::string> names;
+  std::set<std::string> names;
   for (const proto::Arm& arm : written) {
     if (arm.name() == "control") {
-      if (!arm.has_predictor()) continue;
-      return Invalid("the arm \"control\" cannot have a predictor; give this arm another name");
+      if (!arm.has_predictor() && DescribeOptions(arm).empty() && arm.window().empty() &&
+          arm.sweep().empty()) {
+        continue;
+      }
+      return Invalid(PlaceOf(arm), "the arm \"control\" cannot have a predictor or options; ",
+                     "give this arm another name");
     }
-    if (!arm.has_predictor()) return Invalid("the arm ", Quoted(arm.name()), " needs a predictor");
-    LINKLOOP_ASSIGN(const PredictorSpec spec, PredictorSpec::Parse(arm.predictor()));
-    const std::string& name = arm.name().empty() ? arm.predictor() : arm.name();
-    if (!names.insert(name).second) {
-      return Invalid("two arms are called ", Quoted(name), "; drop or rename one");
+    if (!arm.has_predictor()) {
+      return Invalid(PlaceOf(arm), "the arm ", Quoted(arm.name()),
+                     " needs a predictor, or \"none\"");
     }
-    proto::Arm& settled = *plan.scenario.add_arm();
-    settled.set_name(name);
-    settled.set_predictor(spec.ToString());
-    plan.predictors.emplace_back(spec);
+    if (!names.insert(arm.name()).second) {
+      return Invalid(PlaceOf(arm), "two arms are called ", Quoted(arm.name()),
+                     "; drop or rename one");
+    }
+    *plan.scenario.add_arm() = arm;
   }
-  return absl::OkStatus();
+  for (proto::Arm& arm : *plan.scenario.mutable_arm()) {
+    LINKLOOP_ASSIGN(plan.schedules.emplace_back(), Schedule::For(plan.scenario, arm));
+  }
+  return At(PlaceOf(plan.scenario, "baseline"),
+            FindArm(plan.scenario, plan.scenario.baseline()).status());
+}
+
+bool Treats(const Schedule& schedule, double share) {
+  return std::ranges::any_of(schedule.policies, [&](const Policy& policy) {
+    return policy.predictor && policy.options.treated() == share;
+  });
+}
+
+std::vector<Subset> SubsetsOf(const Plan& plan) {
+  std::set<double> shares;
+  for (const Schedule& schedule : plan.schedules) {
+    for (const Policy& policy : schedule.policies) {
+      const double share = policy.options.treated();
+      if (policy.predictor && share > 0 && share < 1) shares.insert(share);
+    }
+  }
+  std::vector<Subset> subsets;
+  if (plan.scenario.cohort()) subsets.push_back({Subset::kCohort, 0});
+  for (const double share : shares) {
+    subsets.insert(subsets.end(), {{Subset::kTreated, share}, {Subset::kUntreated, share}});
+  }
+  return subsets;
+}
+
+void AddSubset(const Plan& plan, const Subset& subset, proto::Header::Subset& entry) {
+  if (subset.kind == Subset::kCohort) {
+    entry.set_name("cohort");
+    entry.set_title("the starting cohort");
+  } else {
+    const bool treated = subset.kind == Subset::kTreated;
+    const char* const word = treated ? "treated" : "untreated";
+    entry.set_name(absl::StrFormat("%s@%.15g", word, subset.treated));
+    entry.set_title(absl::StrFormat("the %s %.4g%%", word,
+                                    100 * (treated ? subset.treated : 1 - subset.treated)));
+  }
+  for (uint32_t arm = 0; arm < plan.schedules.size(); ++arm) {
+    if (subset.kind == Subset::kCohort || Treats(plan.schedules[arm], subset.treated)) {
+      entry.add_arm(arm);
+    }
+  }
+}
+
+// Runs of steps in which an arm is off, or under a window's change.
+void AddPeriods(const Plan& plan, uint32_t arm, proto::Header& header) {
+  const Schedule& schedule = plan.schedules[arm];
+  std::set<uint32_t> bounds = {1, plan.clock.steps};
+  for (const Schedule::Span span : schedule.spans) bounds.insert({span.first, span.end});
+  const auto& own = plan.scenario.arm(static_cast<int>(arm)).window();
+  const auto& windows = own.empty() ? plan.scenario.window() : own;
+  for (auto bound = bounds.begin(); !windows.empty() && *bound < plan.clock.steps; ++bound) {
+    const int index = static_cast<int>(schedule.IndexAt(*bound));
+    const bool off = !schedule.policies[index].predictor;
+    if (!off && (index == 0 || !windows[index - 1].has_change())) continue;
+    proto::Header::Period& period = *header.add_period();
+    period.set_arm(arm);
+    period.set_first_step(*bound);
+    period.set_last_step(*std::next(bound) - 1);
+    period.set_off(off);
+  }
 }
 
 }  // namespace
@@ -74,49 +114,66 @@ absl::Status ReadArms(Plan& plan) {
 absl::StatusOr<Plan> Plan::For(proto::Scenario scenario) {
   Plan plan;
   plan.scenario = std::move(scenario);
-  LINKLOOP_TRY(CompleteOptions(plan.scenario));
-  LINKLOOP_TRY(ReadDurations(plan));
+  LINKLOOP_TRY(CompleteOptions(*proto::Scenario::descriptor(), plan.scenario));
+  LINKLOOP_TRY(CompleteOptions(*proto::Arm::descriptor(), plan.scenario));
+  if (plan.scenario.input().has_generate()) {
+    LINKLOOP_TRY(CompleteOptions(*proto::Generator::descriptor(),
+                                 *plan.scenario.mutable_input()->mutable_generate()));
+  }
+  LINKLOOP_ASSIGN(plan.clock, Clock::For(plan.scenario));
   LINKLOOP_TRY(ReadArms(plan));
+  plan.subsets = SubsetsOf(plan);
   const std::string& sources = plan.scenario.distance_sources();
   if (sources == "all") {
     plan.distance_sources = kMaxUsers;
   } else if (!absl::SimpleAtoi(sources, &plan.distance_sources) || plan.distance_sources < 2) {
-    return Invalid("--distance-sources is ", Quoted(sources), "; it must be at least 2, or all");
+    return Invalid(Named(plan.scenario, "distance_sources"), " is ", Quoted(sources),
+                   "; it must be at least 2, or all");
   }
   return plan;
 }
 
-absl::Status Plan::SetClock(Time first, Time last) {
-  const Duration span = last - first;
-  clock.origin = first;
-  if (!scenario.has_warmup()) clock.warmup = span < 10 * kSecond ? 0 : RoundDuration(span / 10);
-  if (clock.warmup > span) {
-    return Invalid("--warmup is ", scenario.warmup(), ", which is longer than the log (about ",
-                   DescribeDuration(span), ") and leaves nothing to simulate; shorten it");
+absl::Status Plan::Fit(const proto::InputSummary& log) {
+  input = log;
+  LINKLOOP_TRY(clock.Fit(log.first_time(), log.last_time(), scenario));
+  if (scenario.cohort() && clock.warmup == 0) {
+    return Invalid(Named(scenario, "cohort"), " is set, but with no warm-up nobody is present at ",
+                   "step 0; give a warmup");
   }
-  if (!scenario.has_step()) {
-    // In a step longer than the lifetime, accepted links would lapse before they were measured.
-    clock.step = RoundDuration(std::min((span - clock.warmup) / 100, lifetime.value_or(span) / 2),
-                               scenario.has_every() ? std::optional(clock.every) : std::nullopt);
+  for (int index = 0; index < scenario.arm_size(); ++index) {
+    auto& own = *scenario.mutable_arm(index)->mutable_window();
+    LINKLOOP_TRY(schedules[index].Fit(clock, own.empty() ? *scenario.mutable_window() : own));
   }
-  if (!scenario.has_every()) clock.every = clock.step;
-  if (!scenario.has_warmup()) scenario.set_warmup(FormatDuration(clock.warmup));
-  if (!scenario.has_step()) scenario.set_step(FormatDuration(clock.step));
-  if (!scenario.has_every()) scenario.set_every(scenario.step());
-
-  const int64_t after_warmup = (span - clock.warmup) / clock.step + 1;
-  if (after_warmup > kMostSteps) {
-    return Invalid("a step of ", scenario.step(), " cuts the log's ", DescribeDuration(span),
-                   " into ", after_warmup, " steps; the limit is ", kMostSteps,
-                   ", so give a longer --step");
-  }
-  clock.steps = static_cast<uint32_t>(after_warmup + 1);
   const int64_t rows = int64_t{clock.steps} * scenario.arm_size() * scenario.replicates();
-  if (rows > kMostRows) {
-    return Invalid("arms x replicates x steps is ", rows, "; the limit is ", kMostRows,
+  const int64_t columns = proto::Measures::descriptor()->field_count() +
+                          proto::SubsetMeasures::descriptor()->field_count() * std::ssize(subsets) +
+                          proto::GroupMeasures::descriptor()->field_count() * log.group_size();
+  if (const int64_t most = std::min(kMostRows, kMostCells / columns); rows > most) {
+    return Invalid("arms x replicates x steps is ", rows, "; the limit is ", most,
+                   most < kMostRows ? " with this many groups and treated shares" : "",
                    ", so lengthen --step or lower --replicates");
   }
   return absl::OkStatus();
+}
+
+proto::Header Plan::MakeHeader() const {
+  proto::Header header;
+  *header.mutable_scenario() = Portable(scenario);
+  *header.mutable_input() = input;
+  header.set_steps(clock.steps);
+  header.set_steps_beyond_log(clock.steps - clock.log_steps);
+  for (const Subset& subset : subsets) AddSubset(*this, subset, *header.add_subset());
+  for (uint32_t arm = 1; arm < schedules.size(); ++arm) AddPeriods(*this, arm, header);
+  return header;
+}
+
+absl::StatusOr<uint32_t> FindArm(const proto::Scenario& scenario, absl::string_view name) {
+  std::vector<std::string> names;
+  for (const proto::Arm& arm : scenario.arm()) {
+    if (arm.name() == name) return static_cast<uint32_t>(names.size());
+    names.push_back(arm.name());
+  }
+  return UnknownName("arm", name, names);
 }
 
 }  // namespace linkloop

@@ -1,4 +1,4 @@
-// A scenario, checked and turned into the values that the engine runs on.
+// One study's scenario, checked and turned into the values that the engine runs on.
 
 #ifndef LINKLOOP_SIM_SCENARIO_PLAN_H_
 #define LINKLOOP_SIM_SCENARIO_PLAN_H_
@@ -8,38 +8,41 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/predict/catalogue.h"
 #include "proto/scenario.pb.h"
-#include "sim/time.h"
+#include "proto/trace.pb.h"
+#include "sim/scenario/clock.h"
+#include "sim/scenario/schedule.h"
 
 namespace linkloop {
 
-// Step 0 is the warm-up. Each step includes its start and not its end.
-struct Clock {
-  Time start(uint32_t index) const { return index == 0 ? origin : end(index - 1); }
-  Time end(uint32_t index) const { return origin + warmup + index * step; }
-  bool has_round(uint32_t index) const { return index > 0 && (index - 1) % (every / step) == 0; }
+// Users whose degrees are measured apart.
+struct Subset {
+  enum Kind { kCohort, kTreated, kUntreated };
 
-  Time origin = 0;
-  Duration warmup = 0;
-  Duration step = 0;
-  Duration every = 0;
-  uint32_t steps = 0;
+  Kind kind;
+  double treated;  // The share of users.
 };
 
 struct Plan {
-  // Checks all that can be checked without the log.
+  // Takes a scenario from ExpandStudies(), and checks all that can be checked without the log.
   static absl::StatusOr<Plan> For(proto::Scenario scenario);
 
-  // Fits the clock to a log's first and last event, choosing what the scenario leaves open.
-  absl::Status SetClock(Time first, Time last);
+  // Fits it to a log, choosing what the scenario leaves open.
+  absl::Status Fit(const proto::InputSummary& log);
 
-  proto::Scenario scenario;  // With defaults written out, and the control as its first arm.
-  std::vector<std::optional<PredictorSpec>> predictors;  // By arm. The control has none.
-  std::optional<Duration> lifetime;
+  // Lacks only the versions and the study's name.
+  proto::Header MakeHeader() const;
+
+  proto::Scenario scenario;         // With defaults written out, and the control as its first arm.
+  std::vector<Schedule> schedules;  // By arm.
+  std::vector<Subset> subsets;
   uint32_t distance_sources = 0;
   Clock clock;
+  proto::InputSummary input;
 };
+
+// The index of the arm with this name.
+absl::StatusOr<uint32_t> FindArm(const proto::Scenario& scenario, absl::string_view name);
 
 }  // namespace linkloop
 

@@ -5,14 +5,21 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "proto/scenario.pb.h"
 
 namespace linkloop {
 
-// A relative path in the file is taken from the file's own folder.
+// Each field comes with its place. A relative path in the file is taken from the file's own folder.
 absl::StatusOr<proto::Scenario> ReadScenario(const std::filesystem::path& path);
+
+// As a run stores it: without places, and with paths that hold from any folder.
+proto::Scenario Portable(proto::Scenario scenario);
+
+// The log and the other files that it reads.
+std::vector<std::filesystem::path> FilesOf(proto::Scenario scenario);
 
 std::string FormatScenario(const proto::Scenario& scenario);
 

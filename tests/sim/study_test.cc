@@ -15,13 +15,10 @@ constexpr const char* kAllArms = R"pb(
   arm { predictor: "popularity" }
   arm { predictor: "jaccard" }
   arm { predictor: "adamic-adar" }
+  arm { predictor: "popularity" placebo: no_feedback weak_ties: 0.5 exposure_cap: 4 top_k: 40 }
+  arm { predictor: "jaccard" placebo: shuffled rewire: 1 reciprocate: 0.5 }
   replicates: 2
 )pb";
-
-std::vector<Row> Where(std::vector<Row> rows, const std::string& column, const std::string& value) {
-  std::erase_if(rows, [&](const Row& row) { return row.at(column) != value; });
-  return rows;
-}
 
 class Properties : public testing::TestWithParam<const char*> {
  protected:
@@ -71,17 +68,22 @@ TEST_P(Properties, AcceptingNothingLeavesEveryArmAsTheControl) {
   EXPECT_NE(Where(Where(rows, "arm", "random"), "step", "1").at(0).at("shown"), "0");
   const size_t each = Where(rows, "arm", "control").size();
   for (size_t i = 0; i < rows.size(); ++i) {
-    for (const char* column : {"arm", "audience", "served", "shown", "shortfall"})
+    for (const char* column :
+         {"arm", "audience", "served", "shown", "shortfall", "acceptance_rate", "hit_rate"})
       rows[i].erase(column);
     EXPECT_EQ(rows[i], rows[i % each]);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Study, Properties,
-                         testing::Values("", "link_lifetime: '220s' distance_sources: '20'",
-                                         "link_lifetime: '20s' top_k: 3",
-                                         "budget: 30 every: '100s' audience: all"),
-                         [](const auto& param) { return absl::StrCat(param.index); });
+INSTANTIATE_TEST_SUITE_P(
+    Study, Properties,
+    testing::Values("", "link_lifetime: '220s' distance_sources: '20'",
+                    "link_lifetime: '20s' top_k: 3", "budget: 30 every: '100s' audience: all",
+                    "onward: 0.3 rewire: 0.5 link_lifetime: '120s' cooldown: '100s' cohort: true "
+                    "acceptance: choice contact_bias: 0.5",
+                    "long_tail: 0.3 diversity: 0.3 barred: 'u0,u3' group_bias: 0.5 window { from: "
+                    "'100s' until: '200s' state: off }"),
+    [](const auto& param) { return absl::StrCat(param.index); });
 
 TEST(Study, RunsOnOneEvent) {
   const Scratch scratch;

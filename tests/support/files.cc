@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "sim/output/export.h"
 #include "sim/scenario/scenario_file.h"
 #include "sim/study.h"
 
@@ -76,11 +77,31 @@ std::vector<Row> Simulate(const Scratch& scratch, const std::string& name,
                           const std::vector<TestEvent>& events, const std::string& scenario,
                           int threads) {
   scratch.Write(name + ".csv", AsCsv(events));
+  const char* const groups =
+      std::filesystem::exists(scratch / "groups.csv") ? "groups: 'groups.csv'" : "";
   const auto parsed = ReadScenario(scratch.Write(
-      name + ".txtpb", absl::StrCat("input { events: '", name, ".csv' } ", scenario)));
+      name + ".txtpb", absl::StrCat("input { events: '", name, ".csv' ", groups, "} ", scenario)));
   Require(parsed.status());
   Require(RunStudy(*parsed, {.out = scratch / name, .threads = threads}).status());
   return ReadCsv(scratch / (name + "/trace.csv"));
+}
+
+Tables Exported(const Scratch& scratch, const std::string& arm, uint32_t step,
+                const std::string& name) {
+  Require(
+      Export({scratch / name, arm, 0, step, scratch / "g", scratch / "c", scratch / "l"}).status());
+  return {ReadCsv(scratch / "g"), ReadCsv(scratch / "c"), ReadCsv(scratch / "l")};
+}
+
+std::vector<Row> Where(std::vector<Row> rows, const std::string& column, const std::string& value) {
+  std::erase_if(rows, [&](const Row& row) { return row.at(column) != value; });
+  return rows;
+}
+
+Tallies CountBy(const std::vector<Row>& rows, const std::string& column) {
+  Tallies counts;
+  for (const Row& row : rows) ++counts[row.at(column)];
+  return counts;
 }
 
 std::string SharedFile(const std::string& name) {

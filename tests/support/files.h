@@ -47,10 +47,25 @@ std::vector<TestEvent> RandomEvents(uint32_t seed, uint32_t users, uint32_t coun
 std::string AsCsv(const std::vector<TestEvent>& events);
 
 // Runs a scenario, given as text, on the events, into the folder `name`. Returns trace.csv's rows,
-// and throws if the run fails.
+// and throws if the run fails. It has the groups of groups.csv, if that is there.
 std::vector<Row> Simulate(const Scratch& scratch, const std::string& name,
                           const std::vector<TestEvent>& events, const std::string& scenario,
                           int threads = 2);
+
+// One step of replicate 0 of the run in the folder `name`, which must have kept its lists.
+struct Tables {
+  std::vector<Row> graph;
+  std::vector<Row> communities;
+  std::vector<Row> lists;
+};
+Tables Exported(const Scratch& scratch, const std::string& arm, uint32_t step,
+                const std::string& name = "run");
+
+std::vector<Row> Where(std::vector<Row> rows, const std::string& column, const std::string& value);
+
+// How often each value of a column occurs.
+using Tallies = std::map<std::string, int>;
+Tallies CountBy(const std::vector<Row>& rows, const std::string& column);
 
 // Throws unless the status is OK.
 void Require(const absl::Status& status);

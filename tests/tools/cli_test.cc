@@ -63,7 +63,7 @@ TEST_F(Cli, TheStoredScenarioRunsAgainAndFlagsOverrideIt) {
   Succeeds(
       "run --events log.csv --out a --predictors jaccard:user_side=out --step 100s --seed 010");
   EXPECT_THAT(File("a/scenario.txtpb"), HasSubstr("seed: 10\n"));
-  Fails("run a/scenario.txtpb --out b --step 3m", "the field every in a/scenario.txtpb");
+  Fails("run a/scenario.txtpb --out b --step 3m", ": every is 100s; it must be a multiple");
   Succeeds("run a/scenario.txtpb --out b");
   EXPECT_EQ(File("a/trace.csv"), File("b/trace.csv"));
   EXPECT_THAT(Succeeds("run a/scenario.txtpb --out c --predictors none"), HasSubstr("The control"));
@@ -72,14 +72,78 @@ TEST_F(Cli, TheStoredScenarioRunsAgainAndFlagsOverrideIt) {
   EXPECT_EQ(File("c/trace.csv"), File("d/trace.csv"));
 }
 
-TEST_F(Cli, TheShippedScenariosRun) {
+// CMakeLists.txt has a test for each as it is, on its own made-up log.
+TEST_F(Cli, TheShippedScenariosRunOnAUsersLog) {
   int count = 0;
   for (const auto& entry : std::filesystem::directory_iterator(LINKLOOP_SOURCE_DIR "/scenarios")) {
-    EXPECT_THAT(Succeeds(absl::StrCat("run '", entry.path().string(), "' --events log.csv --out ",
-                                      ++count)),
-                HasSubstr("links added"));
+    EXPECT_THAT(Contents(entry.path()), StartsWith("question: "));
+    Succeeds(absl::StrCat("run '", entry.path().string(),
+                          "' --events log.csv --step 100s --replicates 2 --out ", ++count));
+    EXPECT_THAT(File("stderr"), HasSubstr("600 events"));
+    EXPECT_THAT(File(absl::StrCat(count, "/summary.csv")), HasSubstr(",clustering,"));
   }
-  EXPECT_GT(count, 0);
+  EXPECT_GE(count, 6);
+}
+
+TEST_F(Cli, AFlagReplacesEveryValueOfItsOption) {
+  scratch_.Write("s.txtpb", R"pb(
+    arm {
+      predictor: "random"
+      accept: 0.5
+      window {
+        from: "50%"
+        change { accept: 1 }
+      }
+    }
+    arm { predictor: "jaccard" sweep: "accept=0.1,0.2" })pb");
+  Succeeds("run s.txtpb --events log.csv --step 100s --out a --accept 0");
+  EXPECT_THAT(File("stderr"), HasSubstr("--accept replaces"));
+  EXPECT_THAT(CountBy(ReadCsv(scratch_ / "a/trace.csv"), "recommended_links"),
+              testing::ElementsAre(testing::Pair("0", 150)));
+  Succeeds("run a/scenario.txtpb --out b --sweep top-k=1,2");
+  EXPECT_THAT(File("b/trace.csv"), HasSubstr("jaccard top_k=2,"));
+}
+
+TEST_F(Cli, ASweepOfARunWideOptionMakesStudiesWithOneStep) {
+  const std::string run = "run --events log.csv --replicates 3 --predictors random --out out ";
+  EXPECT_THAT(Succeeds(run + "--sweep link_lifetime=10s,forever"), HasSubstr("Across the studies"));
+  EXPECT_THAT(File("out/2-link_lifetime=forever/scenario.txtpb"), HasSubstr("step: \"5s\""));
+  EXPECT_EQ(CountBy(ReadCsv(scratch_ / "out/summary.csv"), "study").size(), 2);
+  Succeeds("run --events log.csv --replicates 3 --predictors random --step 5s --out alone");
+  EXPECT_EQ(File("alone/trace.csv"), File("out/2-link_lifetime=forever/trace.csv"));
+  const std::string report = File("out/report.html");
+  Succeeds("report out");
+  EXPECT_EQ(File("out/report.html"), report);
+  Succeeds("run out/scenario.txtpb --out again");
+  EXPECT_EQ(File("again/summary.csv"), File("out/summary.csv"));
+
+  Fails("export out --graph g.csv", "name one, such as out/1-link_lifetime=10s");
+  Fails(run, "already holds a run");
+  Fails(run + "--overwrite --sweep warmup=10s,1d", "longer than the log");
+  EXPECT_EQ(File("out/report.html"), report);
+  scratch_.Write("out/1-link_lifetime=10s/notes.txt", "mine");
+  Succeeds(run + "--overwrite --step 100s");
+  EXPECT_EQ(File("out/1-link_lifetime=10s/notes.txt"), "mine");
+  EXPECT_FALSE(std::filesystem::exists(scratch_ / "out/2-link_lifetime=forever"));
+}
+
+TEST_F(Cli, ReportsAgainstAnyArmAndOnSeveralRuns) {
+  Succeeds("run --events log.csv --step 100s --out a");
+  Succeeds("run a/scenario.txtpb --out b --baseline random");
+  const std::string report = File("a/report.html");
+  std::filesystem::remove(scratch_ / "a/report.html");
+  Succeeds("report a");
+  EXPECT_EQ(File("a/report.html"), report);
+  EXPECT_THAT(Succeeds("report a --baseline random --out r.html --summary s.csv"),
+              HasSubstr("Effects against random"));
+  EXPECT_EQ(File("s.csv"), File("b/summary.csv"));
+  EXPECT_THAT(Succeeds("report a b --out both.html"), HasSubstr("In every case it"));
+  Fails("report a b", "name one with --out");
+  Fails("report a ./a --out r.html", "named twice");
+  Fails("report a --baseline randon", "did you mean \"random\"?");
+  Fails("report a --out b/report.html", "belongs to a run");
+  Fails("report a --out log.csv", "the log itself");
+  Fails("report missing", "cannot read missing/trace.pb");
 }
 
 TEST_F(Cli, SaysWhenAComparisonWouldMislead) {
@@ -87,6 +151,10 @@ TEST_F(Cli, SaysWhenAComparisonWouldMislead) {
   EXPECT_THAT(Succeeds(run + "jaccard:user_side=in,random --accept 0.3"), HasSubstr("--budget"));
   EXPECT_THAT(Succeeds(run + "popularity,random --accept 0.3"), Not(HasSubstr("--budget")));
   EXPECT_THAT(Succeeds(run + "random --link-lifetime 99s"), HasSubstr("lapsed before"));
+  EXPECT_THAT(Succeeds(run + "random --sweep onward=0,0.5"), HasSubstr("differ in onward linking"));
+  EXPECT_THAT(Succeeds(run + "random --onward 0.5"), Not(HasSubstr("differ in onward linking")));
+  Succeeds(run + "random --group-bias 0.5");
+  EXPECT_THAT(File("stderr"), HasSubstr("group_bias goes by the tracked communities"));
 }
 
 TEST_F(Cli, RefusesBadRequestsBeforeWritingAnything) {
@@ -118,7 +186,7 @@ TEST_F(Cli, ReplacesNothingUnasked) {
   scratch_.Write("out/notes.txt", "mine");
   Fails("run --events log.csv --out out", "already holds a run");
   Fails("run --events missing.csv --out out --overwrite", "cannot read");
-  Fails("run --events out/trace.csv --out out --overwrite", "would replace the log");
+  Fails("run --events out/trace.csv --out out --overwrite", "would replace the input");
   Fails("export out --graph out/trace.csv", "belongs to a run");
   Fails("generate --out out/journals/organic.pb", "belongs to a run");
   scratch_.Write("scenario.txtpb", "# mine");

@@ -1,15 +1,15 @@
 #include "tools/cli/commands.h"
 
-#include <algorithm>
 #include <iostream>
 
-#include "absl/strings/match.h"
 #include "core/status.h"
 #include "sim/input/profile.h"
 #include "sim/input/read_log.h"
 #include "sim/output/log_csv.h"
 #include "sim/output/output_file.h"
 #include "sim/output/run_folder.h"
+#include "sim/scenario/override.h"
+#include "sim/scenario/places.h"
 #include "sim/scenario/scenario_file.h"
 #include "tools/cli/progress_bar.h"
 #include "tools/cli/text.h"
@@ -23,26 +23,17 @@ absl::StatusOr<proto::Scenario> ScenarioFrom(const ScenarioFlags& flags) {
     LINKLOOP_ASSIGN(scenario, ReadScenario(flags.file));
   }
   if (flags.predictors) SetPredictors(*flags.predictors, scenario);
+  const auto note = [&](bool replaced, const std::string& flag) {
+    if (replaced)
+      std::cerr << flag << " replaces each arm's, window's, variant's or sweep's own value\n";
+  };
+  for (const std::string& sweep : flags.sweeps)
+    note(OverrideWithSweep(sweep, scenario), "--sweep " + sweep);
   for (const auto& [option, text] : flags.options) {
-    google::protobuf::Message* owner = &scenario;
-    if (option->containing_type() == proto::Input::descriptor()) owner = scenario.mutable_input();
-    LINKLOOP_TRY(SetOption(*option, text, *owner));
+    LINKLOOP_ASSIGN(const bool replaced, Override(*option, text, scenario));
+    note(replaced, FlagOf(option->name()));
   }
   return scenario;
-}
-
-// Errors name options by their flags. This says so where the value is the scenario file's.
-absl::Status BlameScenarioFile(const absl::Status& error, const ScenarioFlags& flags) {
-  for (const Option* option : OptionsOf(*proto::Scenario::descriptor())) {
-    const bool is_flag =
-        std::ranges::any_of(flags.options, [&](const auto& flag) { return flag.first == option; });
-    if (!flags.file.empty() && !is_flag &&
-        absl::StartsWith(error.message(), FlagOf(*option) + " ")) {
-      return Invalid(error.message(), " (it is the field ", option->name(), " in ", flags.file,
-                     ")");
-    }
-  }
-  return error;
 }
 
 absl::Status Print(const std::string& text) { return WriteFile("-", text); }
@@ -52,16 +43,29 @@ absl::Status Print(const std::string& text) { return WriteFile("-", text); }
 absl::Status RunCommand(const ScenarioFlags& flags, StudyOptions options) {
   LINKLOOP_ASSIGN(const proto::Scenario scenario, ScenarioFrom(flags));
   ProgressBar bar;
+  std::string last_input;
   options.on_start = [&](const proto::Header& header) {
-    std::cerr << DescribeInput(scenario.input().events(), header.input()) << DescribeRun(header);
+    bar.Clear();
+    const proto::Input& input =
+        (scenario.input().has_events() ? scenario : header.scenario()).input();
+    const std::string described = DescribeInput(input, header.input());
+    if (std::exchange(last_input, described) != described) std::cerr << described;
+    std::cerr << DescribeRun(header);
   };
   options.on_progress = [&](double done) { bar.Show(done); };
-  const absl::StatusOr<Summary> summary = RunStudy(scenario, options);
+  const absl::StatusOr<Results> results = RunStudy(scenario, options);
   bar.Clear();
-  if (!summary.ok()) return BlameScenarioFile(summary.status(), flags);
-  std::cerr << absl::StrFormat("Wrote trace.csv and summary.csv to %s in %.1f s\n\n",
-                               options.out.string(), bar.seconds());
-  return Print(DescribeEffects(*summary));
+  LINKLOOP_TRY(results.status());
+  std::cerr << absl::StrFormat("Wrote %s and the tables beside it in %.1f s\n\n",
+                               results->page.string(), bar.seconds());
+  return Print(DescribeResults(*results));
+}
+
+absl::Status ReportCommand(const ReportOptions& options) {
+  LINKLOOP_ASSIGN(const Results results, RebuildReport(options));
+  if (options.out == "-" || options.summary == "-") return absl::OkStatus();
+  std::cerr << "Wrote " << results.page.string() << "\n\n";
+  return Print(DescribeResults(results));
 }
 
 absl::Status ExportCommand(const ExportOptions& options) {
@@ -72,24 +76,27 @@ absl::Status ExportCommand(const ExportOptions& options) {
 
 absl::Status ConvertCommand(const ScenarioFlags& flags, const std::string& out) {
   LINKLOOP_ASSIGN(const proto::Scenario scenario, ScenarioFrom(flags));
-  LINKLOOP_TRY(RunFolder::CheckDestination(out, scenario.input().events()));
+  LINKLOOP_TRY(RunFolder::CheckDestination(out, FilesOf(scenario)));
   LINKLOOP_ASSIGN(const EventLog log, ReadLog(scenario.input()));
-  std::cerr << DescribeInput(scenario.input().events(), log.summary);
+  std::cerr << DescribeInput(scenario.input(), log.summary);
   return WriteLogCsv(log, out);
 }
 
 absl::Status InspectCommand(const ScenarioFlags& flags) {
   LINKLOOP_ASSIGN(const proto::Scenario scenario, ScenarioFrom(flags));
   LINKLOOP_ASSIGN(const EventLog log, ReadLog(scenario.input()));
-  return Print(DescribeInput(scenario.input().events(), log.summary) +
-               DescribeProfile(ProfileOf(log)));
+  return Print(DescribeInput(scenario.input(), log.summary) + DescribeProfile(ProfileOf(log)));
 }
 
-absl::Status GenerateCommand(GeneratorOptions options, const std::string& duration,
-                             const std::string& out) {
-  LINKLOOP_ASSIGN(options.duration, ParseDuration("--duration", duration));
+absl::Status GenerateCommand(const ScenarioFlags& flags, const std::string& out,
+                             const std::string& groups) {
+  proto::Generator options;
+  for (const auto& [option, text] : flags.options)
+    LINKLOOP_TRY(SetOption(*option, text, "", options));
   LINKLOOP_TRY(RunFolder::CheckDestination(out));
-  return WriteGeneratedLog(options, out);
+  if (!groups.empty()) LINKLOOP_TRY(RunFolder::CheckDestination(groups));
+  if (SameFile(out, groups)) return Invalid(out, " is named twice; give the groups their own file");
+  return WriteGeneratedLog(options, out, groups);
 }
 
 absl::Status ListCommand() { return Print(DescribeCatalogue()); }

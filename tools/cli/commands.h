@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "sim/input/generator.h"
 #include "sim/output/export.h"
 #include "sim/scenario/options.h"
 #include "sim/study.h"
@@ -20,15 +19,17 @@ namespace linkloop {
 struct ScenarioFlags {
   std::string file;
   std::optional<std::string> predictors;
+  std::vector<std::string> sweeps;
   std::vector<std::pair<const Option*, std::string>> options;
 };
 
 absl::Status RunCommand(const ScenarioFlags& flags, StudyOptions options);
+absl::Status ReportCommand(const ReportOptions& options);
 absl::Status ExportCommand(const ExportOptions& options);
 absl::Status ConvertCommand(const ScenarioFlags& flags, const std::string& out);
 absl::Status InspectCommand(const ScenarioFlags& flags);
-absl::Status GenerateCommand(GeneratorOptions options, const std::string& duration,
-                             const std::string& out);
+absl::Status GenerateCommand(const ScenarioFlags& flags, const std::string& out,
+                             const std::string& groups);
 absl::Status ListCommand();
 
 }  // namespace linkloop

@@ -12,25 +12,30 @@
 #include "core/spelling.h"
 #include "core/status.h"
 #include "proto/notes.pb.h"
+#include "sim/scenario/places.h"
 #include "tools/cli/commands.h"
 
 namespace linkloop {
 namespace {
 
-void AddFlags(CLI::App& command, const google::protobuf::Descriptor& message,
-              ScenarioFlags& flags) {
+void AddFlags(CLI::App& command, const google::protobuf::Descriptor& message, ScenarioFlags& flags,
+              const std::string& heading = "Options") {
   for (const Option* option : OptionsOf(message)) {
     const std::string& help = option->options().GetExtension(proto::help);
     const auto keep = [option, &flags](const std::string& text) {
       flags.options.emplace_back(option, text);
     };
     if (option->cpp_type() == Option::CPPTYPE_BOOL) {
-      command.add_flag_function(
-          FlagOf(*option), [keep](int64_t count) { keep(count > 0 ? "true" : "false"); }, help);
+      command
+          .add_flag_function(
+              FlagOf(option->name()), [keep](int64_t count) { keep(count > 0 ? "true" : "false"); },
+              help)
+          ->group(heading);
       continue;
     }
     const std::string& form = option->options().GetExtension(proto::form);
-    command.add_option_function<std::string>(FlagOf(*option), keep, help)
+    command.add_option_function<std::string>(FlagOf(option->name()), keep, help)
+        ->group(heading)
         ->type_name(form.empty() ? "N" : form)
         ->default_str(DefaultOf(*option));
   }
@@ -74,6 +79,7 @@ class Program {
     app_.option_defaults()->take_last();
     app_.get_formatter()->column_width(36);
     AddRun();
+    AddReport();
     AddExport();
     AddLogCommands();
     AddGenerate();
@@ -125,23 +131,52 @@ class Program {
                    "One arm each, or none; see `linkloop list`")
         ->type_name("A,B")
         ->default_str(kDefaultPredictors);
+    run.add_option("--sweep", scenario_.sweeps,
+                   "An arm for each value of an arm's option, or a study for each of another's")
+        ->type_name("OPTION=A,B")
+        ->allow_extra_args(false)
+        ->take_all();
     AddFlags(run, *proto::Scenario::descriptor(), scenario_);
+    AddFlags(run, *proto::Arm::descriptor(), scenario_,
+             "Options for all arms (a scenario can also set them for one)");
     AddNumber(run, "--threads", study_.threads, "The number of threads (default: one a core)");
     run.add_flag("--overwrite", study_.overwrite, "Replace the run that the folder holds");
   }
 
+  void AddReport() {
+    CLI::App& command = Add("report", "Rebuild a run's report, or compare several runs in one",
+                            [this] { return ReportCommand(report_); });
+    command.add_option("runs", report_.runs, "The runs' folders")
+        ->type_name("DIR")
+        ->take_all()
+        ->required();
+    command
+        .add_option("--out", report_.out,
+                    "The page to write (default: report.html in the one folder)")
+        ->type_name("FILE");
+    command
+        .add_option("--baseline", report_.baseline,
+                    "The arm against which effects are taken (default: the run's own)")
+        ->type_name("ARM");
+    command.add_option("--summary", report_.summary, "Also write the effects as CSV")
+        ->type_name("FILE");
+  }
+
   void AddExport() {
-    CLI::App& command = Add("export", "Write one step of a finished run as CSV", [this] {
+    CLI::App& command = Add("export", "Write one step of a finished run", [this] {
       if (step_flag_->count() > 0) export_.step = step_;
       return ExportCommand(export_);
     });
     command.add_option("run", export_.run, "The run's folder")->type_name("DIR")->required();
-    command.add_option("--arm", export_.arm, "control, or a predictor as it was written")
+    command.add_option("--arm", export_.arm, "Its name, as trace.csv has it")
         ->type_name("NAME")
         ->default_val("control");
     AddNumber(command, "--replicate", export_.replicate, "From 0")->default_str("0");
     step_flag_ = AddNumber(command, "--step", step_, "From 0 (default: the last)");
-    command.add_option("--graph", export_.graph, "source,target,origin,time")->type_name("FILE");
+    command
+        .add_option("--graph", export_.graph,
+                    "source,target,origin,time; or a .gexf or .graphml file for Gephi")
+        ->type_name("FILE");
     command.add_option("--communities", export_.communities, "user,community")->type_name("FILE");
     command
         .add_option("--recommendations", export_.recommendations,
@@ -161,18 +196,11 @@ class Program {
 
   void AddGenerate() {
     CLI::App& command = Add("generate", "Make up a log that resembles Twitter's",
-                            [this] { return GenerateCommand(generator_, duration_, out_); });
+                            [this] { return GenerateCommand(scenario_, out_, groups_); });
     AddOut(command);
-    AddNumber(command, "--events", generator_.events, "The number of events")
-        ->default_str(absl::StrCat(generator_.events));
-    AddNumber(command, "--users", generator_.users, "The number of users (default: events / 10)");
-    AddNumber(command, "--communities", generator_.communities,
-              "The number of communities (default: the cube root of the users)");
-    command.add_option("--duration", duration_, "The time that the log spans")
-        ->type_name("DURATION")
-        ->capture_default_str();
-    AddNumber(command, "--seed", generator_.seed, "The seed of all random draws")
-        ->default_str(absl::StrCat(generator_.seed));
+    command.add_option("--groups", groups_, "Also write user,group with the communities")
+        ->type_name("FILE");
+    AddFlags(command, *proto::Generator::descriptor(), scenario_);
   }
 
   CLI::App app_{"Shows how link predictors would reshape a network over time.", "linkloop"};
@@ -182,8 +210,8 @@ class Program {
   ExportOptions export_;
   CLI::Option* step_flag_ = nullptr;
   uint32_t step_ = 0;
-  GeneratorOptions generator_;
-  std::string duration_ = FormatDuration(generator_.duration);
+  ReportOptions report_;
+  std::string groups_;
   std::string out_ = "-";
 };
 

@@ -2,16 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "core/predict/catalogue.h"
 #include "proto/notes.pb.h"
+#include "sim/output/description.h"
+#include "sim/output/figures.h"
+#include "sim/output/report/findings.h"
+#include "sim/scenario/options.h"
 
 namespace linkloop {
 namespace {
@@ -37,30 +41,33 @@ std::string Format(const Table& table, absl::string_view alignment) {
   return text;
 }
 
-std::string Grouped(uint64_t count) {
-  std::string text = absl::StrCat(count);
-  for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
-  return text;
+// Breaks between words, and indents every line.
+std::string Wrapped(absl::string_view paragraph, absl::string_view indent) {
+  constexpr size_t kWidth = 100;
+  std::string text(indent);
+  size_t line_start = 0;
+  for (const absl::string_view word : absl::StrSplit(paragraph, ' ')) {
+    const size_t used = text.size() - line_start;
+    if (used > indent.size() && used + word.size() >= kWidth) {
+      line_start = text.size() + 1;
+      absl::StrAppend(&text, "\n", indent);
+    } else if (used > indent.size()) {
+      text += ' ';
+    }
+    absl::StrAppend(&text, word);
+  }
+  return text + "\n";
 }
 
-std::string Counted(uint64_t count, absl::string_view noun) {
-  return absl::StrCat(Grouped(count), " ", noun, count == 1 ? "" : "s");
+std::string FormatFacts(const std::string& heading, const std::vector<Fact>& facts) {
+  Table table = {{heading}};
+  for (const auto& [label, text] : facts) table.push_back({label, text});
+  return Format(table, "ll");
 }
 
-// In plain decimals, with this many significant digits.
-std::string Figure(std::optional<double> value, int digits, bool with_sign) {
-  if (!value) return "-";
-  if (*value == 0) return "0";
-  const int decimals = digits - 1 - static_cast<int>(std::floor(std::log10(std::abs(*value))));
-  return absl::StrCat(with_sign && *value > 0 ? "+" : "",
-                      absl::StrFormat("%.*f", std::max(decimals, 0), *value));
-}
-
-bool IsHeadline(const Effect& row) { return row.metric->options().GetExtension(proto::headline); }
-
-void AddEffects(const ArmSummary& arm, Table& table) {
-  std::string heading =
-      absl::StrCat("\n", arm.name, ": ", Counted(std::llround(arm.links_added), "link"), " added");
+void AddEffects(const Summary& summary, const ArmSummary& arm, Table& table) {
+  std::string heading = absl::StrCat("\n", Printable(arm.name), ": ",
+                                     Counted(std::llround(arm.links_added), "link"), " added");
   if (arm.links_present < 0.5 * arm.links_added) {
     absl::StrAppend(&heading, ", of which ", Grouped(std::llround(arm.links_present)),
                     " remain as recommended");
@@ -69,60 +76,56 @@ void AddEffects(const ArmSummary& arm, Table& table) {
     absl::StrAppend(&heading, ", ", Grouped(std::llround(arm.shortfall)), " short of the budget");
   }
   table.push_back({heading});
-  table.push_back({"metric", "control", "value", "effect", "95% interval", "per 1,000 links"});
-  for (const Effect& row : arm.effects) {
-    if (!IsHeadline(row)) continue;
-    std::optional<double> per_thousand;
-    if (row.effect && arm.links_added > 0) per_thousand = 1000 * *row.effect / arm.links_added;
-    const std::string interval =
-        row.low ? absl::StrCat(Figure(row.low, 3, true), " to ", Figure(row.high, 3, true)) : "-";
-    table.push_back({std::string(row.metric->name()), Figure(row.control, 4, false),
-                     Figure(row.value, 4, false), Figure(row.effect, 3, true), interval,
-                     Figure(per_thousand, 2, true)});
+  table.push_back({"metric", summary.baseline == 0 ? "control" : "baseline", "value", "effect",
+                   "95% interval", "per 1,000 links"});
+  for (size_t i = 0; i < summary.columns.size(); ++i) {
+    const Effect& row = arm.effects[i];
+    if (!IsHeadline(summary.header, summary.columns[i]) || !row.value) continue;
+    std::optional<double> effect;
+    std::string interval = "-";
+    if (row.effect) effect = row.effect->mean;
+    if (effect && row.effect->margin) {
+      const double margin = *row.effect->margin;
+      interval = absl::StrCat(Figure(*effect - margin, 3, true), " to ",
+                              Figure(*effect + margin, 3, true));
+    }
+    table.push_back({summary.columns[i].name, Figure(row.baseline, 4, false),
+                     Figure(row.value, 4, false), Figure(effect, 3, true), interval,
+                     Figure(row.per_thousand, 2, true)});
   }
 }
 
-std::string Caveats(const Summary& summary) {
-  const proto::Scenario& scenario = summary.header.scenario();
-  std::string text = scenario.replicates() > 1
-                         ? "Intervals are simulation noise, given this log and this model of "
-                           "acceptance.\n"
-                         : "One replicate gives no interval; use --replicates 5 or more.\n";
-  const std::span<const ArmSummary> arms = std::span(summary.arms).subspan(1);
-  if (std::ranges::any_of(arms, [](const ArmSummary& arm) {
-        return arm.links_added > 0 && arm.links_present == 0;
-      })) {
-    text +=
-        "An arm's links lapsed before this step. See mean_effect in summary.csv, and keep\n"
-        "--step and --every within --link-lifetime.\n";
+std::string DescribeEffects(const Summary& summary) {
+  const std::string mean = absl::StrCat(
+      " at step ", summary.step,
+      summary.step + 1 == summary.header.steps() ? " (the last)" : " (the last whole one)",
+      ", as a mean of ", Counted(summary.header.scenario().replicates(), "replicate"));
+  const ArmSummary& baseline = summary.arms[summary.baseline];
+  if (summary.arms.size() == 1) {
+    Table table = {{"The control" + mean}};
+    for (size_t i = 0; i < summary.columns.size(); ++i) {
+      const std::optional<double> value = baseline.effects[i].value;
+      if (!IsHeadline(summary.header, summary.columns[i]) || !value) continue;
+      table.push_back({summary.columns[i].name, Figure(value, 4, false)});
+    }
+    return Format(table, "ll");
   }
-  const auto [least, most] = std::ranges::minmax_element(arms, {}, &ArmSummary::links_added);
-  if (most->links_added > 1.1 * least->links_added) {
-    absl::StrAppend(&text, "The arms added unequal numbers of links. To compare like with like, ",
-                    scenario.has_budget() ? "lower" : "set", " --budget.\n");
+  const std::string against =
+      summary.baseline == 0
+          ? "the control"
+          : absl::StrCat(Printable(baseline.name), " (",
+                         Counted(std::llround(baseline.links_added), "link"), " added)");
+  Table table = {{"Effects against " + against + mean}};
+  for (const ArmSummary& arm : summary.arms) {
+    if (&arm != &baseline) AddEffects(summary, arm, table);
   }
-  return text;
+  return Format(table, "lrrrrr");
 }
 
 }  // namespace
 
-std::string DescribeInput(const std::string& path, const proto::InputSummary& input) {
-  std::vector<std::string> dropped;
-  const auto note = [&](uint64_t count, absl::string_view noun, absl::string_view reason) {
-    if (count > 0) dropped.push_back(absl::StrCat(Counted(count, noun), reason));
-  };
-  note(input.self_interactions(), "self-interaction", "");
-  note(input.without_user(), "row", " without a source or target");
-  note(input.out_of_range(), "row", " outside --from and --until");
-  return Format(
-      {{absl::StrCat("Read ", Counted(input.rows(), "row"), " from ", path)},
-       {"layout", input.layout()},
-       {"kept",
-        absl::StrCat(Counted(input.events(), "event"), " among ", Counted(input.users(), "user"))},
-       {"dropped", dropped.empty() ? "nothing" : absl::StrJoin(dropped, ", ")},
-       {"time", absl::StrCat(FormatTime(input.first_time()), " to ", FormatTime(input.last_time()),
-                             " (", DescribeDuration(input.last_time() - input.first_time()), ")")}},
-      "ll");
+std::string DescribeInput(const proto::Input& input, const proto::InputSummary& summary) {
+  return FormatFacts("Read " + DescribeSource(input, summary), InputFacts(summary));
 }
 
 std::string DescribeProfile(const LogProfile& profile) {
@@ -131,7 +134,7 @@ std::string DescribeProfile(const LogProfile& profile) {
                   {"users who are a source", Grouped(profile.sources)},
                   {"users who are a target", Grouped(profile.targets)}};
   for (const auto& [type, events] : profile.events_by_type) {
-    counts.push_back({absl::Utf8SafeCHexEscape(type) + " events", Grouped(events)});
+    counts.push_back({Printable(type) + " events", Grouped(events)});
   }
   constexpr uint64_t kLongestBar = 30;
   const uint64_t most = std::ranges::max(profile.periods, {}, &LogProfile::Period::events).events;
@@ -148,38 +151,38 @@ std::string DescribeProfile(const LogProfile& profile) {
 std::string DescribeRun(const proto::Header& header) {
   const proto::Scenario& scenario = header.scenario();
   std::vector<std::string> arms;
-  for (const proto::Arm& arm : scenario.arm()) arms.push_back(arm.name());
-  const std::string acceptance = scenario.has_budget()
-                                     ? Counted(scenario.budget(), "link") + " accepted a round"
-                                     : absl::StrCat("accept ", scenario.accept());
-  return Format(
-      {{absl::StrCat("Running ", Counted(scenario.replicates(), "replicate"), " of ",
-                     absl::StrJoin(arms, ", "))},
-       {"clock",
-        absl::StrCat("warm-up ", scenario.warmup(), ", then ", Counted(header.steps() - 1, "step"),
-                     " of ", scenario.step(), "; links last ", scenario.link_lifetime())},
-       {"rounds",
-        absl::StrCat("every ", scenario.every(), ", top ", scenario.top_k(), " for ",
-                     proto::Scenario::Audience_Name(scenario.audience()), " users, ", acceptance)}},
-      "ll");
+  for (const proto::Arm& arm : scenario.arm()) arms.push_back(Printable(arm.name()));
+  return FormatFacts(
+      absl::StrCat(header.has_study() ? Printable(header.study()) + ": running " : "Running ",
+                   Counted(scenario.replicates(), "replicate"), " of ", absl::StrJoin(arms, ", ")),
+      RunFacts(header));
 }
 
-std::string DescribeEffects(const Summary& summary) {
-  const std::string mean = absl::StrCat(
-      " at step ", summary.step,
-      summary.step + 1 == summary.header.steps() ? " (the last)" : " (the last whole one)",
-      ", as a mean of ", Counted(summary.header.scenario().replicates(), "replicate"));
-  if (summary.arms.size() == 1) {
-    Table table = {{"The control" + mean}};
-    for (const Effect& row : summary.arms.front().effects) {
-      if (!IsHeadline(row)) continue;
-      table.push_back({std::string(row.metric->name()), Figure(row.value, 4, false)});
+std::string DescribeResults(const Results& results) {
+  std::vector<std::string> parts;
+  const bool several = results.summaries.size() > 1;
+  const bool has_findings = absl::c_any_of(results.report.robustness(),
+                                           [](const auto& one) { return !one.finding().empty(); });
+  std::vector<std::string> caveats;
+  for (const Summary& summary : results.summaries) {
+    if (!several || !has_findings) {
+      parts.push_back((several ? Printable(summary.name) + "\n" : "") + DescribeEffects(summary));
     }
-    return Format(table, "ll");
+    for (const std::string& caveat :
+         summary.arms.size() > 1 ? Caveats(summary) : std::vector<std::string>()) {
+      if (!absl::c_linear_search(caveats, caveat)) caveats.push_back(caveat);
+    }
   }
-  Table table = {{"Effects against the control" + mean}};
-  for (const ArmSummary& arm : std::span(summary.arms).subspan(1)) AddEffects(arm, table);
-  return Format(table, "lrrrrr") + "\n" + Caveats(summary);
+  for (const proto::report::Robustness& robustness : results.report.robustness()) {
+    if (!robustness.finding().empty()) parts.push_back(WithQuotes(robustness.title()) + "\n");
+    for (const proto::report::Fact& finding : robustness.finding()) {
+      parts.push_back(
+          absl::StrCat(finding.label(), "\n", Wrapped(WithQuotes(finding.text()), "  ")));
+    }
+  }
+  if (!caveats.empty()) parts.emplace_back();
+  for (const std::string& caveat : caveats) parts.back() += Wrapped(caveat, "");
+  return absl::StrJoin(parts, "\n");
 }
 
 std::string DescribeCatalogue() {
@@ -198,9 +201,18 @@ std::string DescribeCatalogue() {
                    {"replicate", "from 0"},
                    {"step", "from 0, which is the warm-up"},
                    {"time", "the end of the step, UTC"}};
-  for (const Column* column : MeasureColumns()) {
-    columns.push_back({std::string(column->name()), column->options().GetExtension(proto::help)});
-  }
+  const auto add = [&](const google::protobuf::Descriptor* measures, absl::string_view suffix) {
+    for (const Option* field : OptionsOf(*measures)) {
+      columns.push_back(
+          {absl::StrCat(field->name(), suffix), field->options().GetExtension(proto::help)});
+    }
+  };
+  add(proto::Measures::descriptor(), "");
+  columns.push_back(
+      {"\nWith --cohort or --treated, for cohort, treated@SHARE and untreated@SHARE"});
+  add(proto::SubsetMeasures::descriptor(), ":USERS");
+  columns.push_back({"\nWith --groups"});
+  add(proto::GroupMeasures::descriptor(), ":GROUP");
   return Format(predictors, "ll") + Format(columns, "ll");
 }
 

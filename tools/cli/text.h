@@ -7,16 +7,17 @@
 
 #include "proto/trace.pb.h"
 #include "sim/input/profile.h"
-#include "sim/output/summary.h"
+#include "sim/output/report/report.h"
 
 namespace linkloop {
 
-std::string DescribeInput(const std::string& path, const proto::InputSummary& input);
+std::string DescribeInput(const proto::Input& input, const proto::InputSummary& summary);
 std::string DescribeProfile(const LogProfile& profile);
 
 // The clock, arms and acceptance of a run that is about to start.
 std::string DescribeRun(const proto::Header& header);
-std::string DescribeEffects(const Summary& summary);
+// One run's effects, or what holds across several.
+std::string DescribeResults(const Results& results);
 
 // The predictors and the trace columns.
 std::string DescribeCatalogue();

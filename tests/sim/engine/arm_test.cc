@@ -5,7 +5,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
-#include "sim/output/export.h"
 #include "sim/time.h"
 #include "tests/support/files.h"
 
@@ -16,18 +15,6 @@ constexpr int64_t kWarmup = 100;
 constexpr int64_t kStep = 50;
 
 using Pair = std::pair<std::string, std::string>;
-
-struct Tables {
-  std::vector<Row> graph;
-  std::vector<Row> communities;
-  std::vector<Row> lists;
-};
-
-Tables Exported(const Scratch& scratch, const std::string& arm, uint32_t step) {
-  Require(Export({scratch / "run", arm, 0, step, scratch / "g", scratch / "c", scratch / "l"})
-              .status());
-  return {ReadCsv(scratch / "g"), ReadCsv(scratch / "c"), ReadCsv(scratch / "l")};
-}
 
 std::vector<Row> RunArms(const Scratch& scratch, const std::vector<TestEvent>& events,
                          const std::string& more) {

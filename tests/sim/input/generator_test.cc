@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
+#include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
 #include "sim/input/profile.h"
 #include "sim/input/read_log.h"
@@ -11,37 +13,65 @@
 namespace linkloop {
 namespace {
 
-EventLog Generated(const GeneratorOptions& options) {
+proto::Generator Options(const std::string& text) {
+  proto::Generator options;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &options));
+  return options;
+}
+
+EventLog Generated(const std::string& options) {
   const Scratch scratch;
   proto::Input input;
   input.set_events(scratch / "log.csv.gz");
-  Require(WriteGeneratedLog(options, input.events()));
+  Require(WriteGeneratedLog(Options(options), input.events()));
   return ReadLog(input).value();
 }
 
 TEST(Generator, MakesExactlyTheEventsAndUsersAskedFor) {
   for (const auto& [events, users] : {std::pair{1U, 2U}, {50U, 2U}, {50U, 51U}, {3000U, 700U}}) {
-    const EventLog log = Generated({.events = events, .users = users, .duration = kHour});
+    const EventLog log =
+        Generated(absl::StrCat("events: ", events, " users: ", users, " duration: '1h'"));
     EXPECT_EQ(log.events.size(), events);
     EXPECT_EQ(log.ids.size(), users);
     EXPECT_LE(log.summary.last_time() - log.summary.first_time(), kHour);
   }
-  EXPECT_FALSE((GeneratorOptions{.events = 5, .users = 7}).Check().ok());
+  EXPECT_FALSE(CheckGenerator(Options("events: 5 users: 7")).ok());
 }
 
 TEST(Generator, DependsOnTheSeedAlone) {
   const Scratch scratch;
-  for (const char* name : {"a", "b"}) Require(WriteGeneratedLog({.events = 500}, scratch / name));
-  Require(WriteGeneratedLog({.events = 500, .seed = 2}, scratch / "c"));
+  for (const char* name : {"a", "b"})
+    Require(WriteGeneratedLog(Options("events: 500"), scratch / name));
+  Require(WriteGeneratedLog(Options("events: 500 seed: 2"), scratch / "c"));
   EXPECT_EQ(Contents(scratch / "a"), Contents(scratch / "b"));
   EXPECT_NE(Contents(scratch / "a"), Contents(scratch / "c"));
   EXPECT_NE(ReadCsv(scratch / "a").back().at("text").find('#'), std::string::npos);
 }
 
+TEST(Generator, AsAnInputGivesWhatItsFilesWould) {
+  const Scratch scratch;
+  proto::Input direct;
+  *direct.mutable_generate() = Options("events: 2000 communities: 12");
+  proto::Input stored;
+  stored.set_events(scratch / "log.csv");
+  stored.set_groups(scratch / "groups.csv");
+  Require(WriteGeneratedLog(direct.generate(), stored.events(), stored.groups()));
+  const EventLog log = ReadLog(direct).value();
+  Require(WriteLogCsv(log, scratch / "direct"));
+  Require(WriteLogCsv(ReadLog(stored).value(), scratch / "stored"));
+  EXPECT_EQ(Contents(scratch / "direct"), Contents(scratch / "stored"));
+  EXPECT_EQ(log.groups.of, ReadLog(stored)->groups.of);
+  EXPECT_EQ(log.summary.group(9).name(), "10");
+  const auto within = [&](const Event& event) {
+    return log.groups.of[event.link.source] == log.groups.of[event.link.target];
+  };
+  EXPECT_GT(std::ranges::count_if(log.events, within), 1000);
+}
+
 // A uniform random graph of this size has a Gini near 0.2, clustering near 0.003 and modularity
 // near 0.25.
 TEST(Generator, HasHeavyTailsTrianglesCommunitiesAndBursts) {
-  const EventLog log = Generated({.events = 30'000});
+  const EventLog log = Generated("events: 30000");
   std::vector<TestEvent> events;
   for (const Event& event : log.events) {
     events.push_back({std::string(log.ids[event.link.source]),

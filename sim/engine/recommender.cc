@@ -1,0 +1,155 @@
+#include "sim/engine/recommender.h"
+
+#include <algorithm>
+
+#include "core/rerank/rerank.h"
+
+namespace linkloop {
+
+// Makes the lists of one round.
+class Recommender::ListMaker {
+ public:
+  ListMaker(Recommender& owner, uint32_t step, Users audience)
+      : owner_(owner),
+        graph_(owner.network_.graph()),
+        policy_(owner.schedule_.At(step)),
+        source_(owner.SourceOf(policy_)),
+        strengths_(policy_.strengths()),
+        step_(step),
+        ties_(owner.chance_.For(Purpose::kTies, step)),
+        sampling_(owner.chance_.For(Purpose::kSampling, step)),
+        withdraws_(policy_.options.has_exposure_cap() || !policy_.barred.empty()) {
+    source_.predictor->Prepare(source_.seen->graph(), audience);
+    if (withdraws_) owner_.withdrawn_.resize(graph_.users());
+    for (const UserId account : policy_.barred) {
+      if (account < graph_.users()) Withdraw(account);
+    }
+  }
+  ListMaker(const ListMaker&) = delete;
+  ListMaker& operator=(const ListMaker&) = delete;
+
+  ~ListMaker() {
+    for (const UserId account : withdrawals_) owner_.withdrawn_[account] = false;
+  }
+
+  // Whatever the predictor sees, who is a candidate depends on the arm's own links.
+  std::span<const Candidate> Make(UserId user) const {
+    thread_local Shortlist list;
+    const uint32_t length = policy_.options.top_k();
+    list.Open(graph_, user, length * (strengths_.any() ? policy_.options.rerank_depth() : 1), ties_,
+              sampling_, withdraws_ ? &owner_.withdrawn_ : nullptr);
+    if (user < owner_.declined_.size()) {
+      std::vector<Declined>& declined = owner_.declined_[user];
+      std::erase_if(declined, [&](Declined one) { return one.last_step < step_; });
+      for (const Declined one : declined) list.Bar(one.account);
+    }
+    source_.predictor->Score(source_.seen->graph(), list);
+    if (!strengths_.any()) return list.best();
+    thread_local Reranker reranker;
+    std::span<const Label> labels;
+    if (source_.communities != nullptr) labels = source_.communities->labels();
+    return reranker.Rerank(strengths_, source_.seen->graph(), labels, user, list.best(), length);
+  }
+
+  // Serves the users one by one in a random order. An account that reaches the cap is withdrawn, so
+  // later users get their next best.
+  std::vector<std::vector<Candidate>> MakeUnderCap(Users audience) {
+    const Draws draws = owner_.chance_.For(Purpose::kServingOrder, step_);
+    std::vector<std::pair<uint64_t, size_t>> order(audience.size());
+    for (size_t i = 0; i < audience.size(); ++i)
+      order[i] = {draws.Bits(graph_.hash(audience[i])), i};
+    std::ranges::sort(order);
+    std::vector<uint32_t>& exposures = owner_.exposures_;
+    exposures.resize(graph_.users());
+    std::vector<std::vector<Candidate>> lists(audience.size());
+    for (const auto& [draw, i] : order) {
+      const std::span<const Candidate> list = Make(audience[i]);
+      lists[i].assign(list.begin(), list.end());
+      for (const Candidate& entry : lists[i]) {
+        if (++exposures[entry.user] == policy_.options.exposure_cap()) Withdraw(entry.user);
+      }
+    }
+    for (const std::vector<Candidate>& list : lists) {
+      for (const Candidate& entry : list) exposures[entry.user] = 0;
+    }
+    return lists;
+  }
+
+ private:
+  void Withdraw(UserId account) {
+    owner_.withdrawn_[account] = true;
+    withdrawals_.push_back(account);
+    source_.predictor->Withdraw(source_.seen->graph(), account);
+  }
+
+  Recommender& owner_;
+  const Graph& graph_;
+  const Policy& policy_;
+  Source& source_;
+  RerankStrengths strengths_;
+  uint32_t step_;
+  Draws ties_;
+  Draws sampling_;
+  bool withdraws_;
+  std::vector<UserId> withdrawals_;
+};
+
+Recommender::Recommender(const Plan& plan, const Schedule& schedule, const Network& network,
+                         const Groups& groups, Chance chance)
+    : plan_(plan), schedule_(schedule), network_(network), groups_(groups), chance_(chance) {
+  for (const Policy& policy : schedule.policies) {
+    if (!policy.predictor) continue;
+    Source& source = SourceOf(policy);
+    if (!source.predictor) source.predictor = policy.predictor->Make();
+    if (policy.options.placebo() != proto::Arm::no_feedback) {
+      source.seen = &network;
+      source.communities = &network.communities();
+      continue;
+    }
+    source.seen = organic_ ? &*organic_ : &organic_.emplace();
+    if (!policy.strengths().needs_communities()) continue;
+    if (!organic_communities_) organic_->Add(organic_communities_.emplace(chance));
+    source.communities = &*organic_communities_;
+  }
+}
+
+Recommender::Source& Recommender::SourceOf(const Policy& policy) {
+  return sources_[{policy.options.predictor(),
+                   policy.options.placebo() == proto::Arm::no_feedback}];
+}
+
+Round Recommender::Recommend(uint32_t step, Users audience) {
+  const proto::Arm& options = schedule_.At(step).options;
+  ListMaker maker(*this, step, audience);
+  std::vector<std::vector<Candidate>> capped;
+  if (options.has_exposure_cap()) capped = maker.MakeUnderCap(audience);
+  const auto list_of = [&](size_t i) {
+    return capped.empty() ? maker.Make(audience[i]) : std::span<const Candidate>(capped[i]);
+  };
+  return HoldRound({network_.graph(), groups_, network_.communities().labels()}, audience, list_of,
+                   Acceptance(options), chance_.For(Purpose::kAcceptance, step),
+                   plan_.scenario.keep_lists());
+}
+
+void Recommender::NoteDeclined(uint32_t step, const Round& round) {
+  const Duration cooldown = schedule_.At(step).cooldown;
+  if (cooldown == 0) return;
+  const auto last_step = static_cast<uint32_t>(
+      std::min<int64_t>(step + cooldown / plan_.clock.step, plan_.clock.steps));
+  declined_.resize(network_.graph().users());
+  auto suggestion = round.suggestions.begin();
+  for (const Link link : round.shown) {
+    const bool listed = suggestion != round.suggestions.end() && suggestion->link == link;
+    if (!listed || !(suggestion++)->accepted)
+      declined_[link.source].push_back({link.target, last_step});
+  }
+}
+
+void Recommender::Observe(const Step& step) {
+  if (organic_) organic_->Apply(step.OrganicBatch());
+  for (auto& [key, source] : sources_) {
+    source.predictor->Observe(source.seen->graph(), source.seen->last_change());
+  }
+}
+
+}  // namespace linkloop

@@ -1,0 +1,96 @@
+#include "sim/engine/recorder.h"
+
+#include <string>
+#include <utility>
+
+namespace linkloop {
+namespace {
+
+void SetColumns(const Readings& readings, google::protobuf::Message& measures) {
+  for (const auto& [name, value] : readings) {
+    const auto* column = measures.GetDescriptor()->FindFieldByName(std::string(name));
+    if (column->cpp_type() == google::protobuf::FieldDescriptor::CPPTYPE_DOUBLE) {
+      measures.GetReflection()->SetDouble(&measures, column, value);
+    } else {
+      measures.GetReflection()->SetUInt64(&measures, column, static_cast<uint64_t>(value));
+    }
+  }
+}
+
+}  // namespace
+
+Recorder::Recorder(const Plan& plan, const Groups& groups, uint32_t cohort, Chance chance,
+                   Network& network)
+    : plan_(plan), groups_(groups), network_(network), exposures_(groups.count + 1) {
+  const Draws treatment = chance.For(Purpose::kTreatment);
+  for (const Subset subset : plan.subsets) {
+    network.Add(subsets_.emplace_back([=](const Graph& graph, UserId user) {
+      if (subset.kind == Subset::kCohort) return user < cohort;
+      return IsTreated(treatment, graph, user, subset.treated) == (subset.kind == Subset::kTreated);
+    }));
+  }
+  if (groups.count > 0) network.Add(mixing_.emplace(groups));
+}
+
+void Recorder::KeepLists(const Step& step, Round& round) {
+  shown_ = std::move(round.shown);
+  entries_ += std::ssize(shown_);
+  entries_within_log_ += step.index < plan_.clock.log_steps ? std::ssize(shown_) : 0;
+  if (shown_.empty()) return;
+  first_.resize(network_.graph().users());
+  for (size_t i = shown_.size(); i-- > 0;) first_[shown_[i].source] = i;
+  if (!mixing_) return;
+  for (const Link link : shown_) ++exposures_[groups_.of[link.target]];
+}
+
+void Recorder::CountHits(const Step& step) {
+  for (const auto& [link, time] : step.made) {
+    if (link.source >= first_.size()) continue;
+    for (size_t i = first_[link.source]; i < shown_.size() && shown_[i].source == link.source;
+         ++i) {
+      if (shown_[i].target != link.target) continue;
+      ++hits_;
+      shown_[i].target = link.source;  // It counts once, should it lapse and be made again.
+    }
+  }
+}
+
+void Recorder::Measure(const Step& step, Round& round, const LinkChanges& changes,
+                       const ArmLinks& links, proto::Record& record) {
+  const Graph& graph = network_.graph();
+  proto::Measures& measures = *record.mutable_measures();
+  measures.set_recommended_links(links.modelled());
+  measures.set_accelerated(links.accelerated());
+  measures.set_dropped_links(links.dropped());
+  measures.set_audience(round.audience);
+  measures.set_served(round.served);
+  measures.set_shown(round.shown.size());
+  measures.set_accepted(changes.made[proto::recommended].size());
+  measures.set_reciprocated(changes.made[proto::reciprocated].size());
+  measures.set_onward(changes.made[proto::onward].size());
+  measures.set_mediated(changes.made[proto::mediated].size());
+
+  if (plan_.clock.has_round(step.index)) KeepLists(step, round);
+  CountHits(step);
+  accepted_ += std::ssize(changes.made[proto::recommended]);
+  Readings readings = network_.Measure();
+  SetRatio(readings, "recommended_share", static_cast<int64_t>(links.modelled()), graph.links());
+  SetRatio(readings, "acceptance_rate", accepted_, entries_);
+  SetRatio(readings, "hit_rate", hits_, entries_within_log_);
+  if (mixing_) mixing_->Measure(graph, readings);
+  SetColumns(readings, measures);
+
+  for (const DegreeGini& subset : subsets_) {
+    readings.clear();
+    subset.Measure(graph, readings);
+    SetColumns(readings, *record.add_subset());
+  }
+  for (uint32_t group = 0; mixing_ && group < groups_.count; ++group) {
+    readings.clear();
+    mixing_->MeasureGroup(graph, group, readings);
+    SetRatio(readings, "exposure_share", exposures_[group], entries_);
+    SetColumns(readings, *record.add_group());
+  }
+}
+
+}  // namespace linkloop

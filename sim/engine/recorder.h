@@ -1,0 +1,60 @@
+// Turns each step of an arm into a row of the trace.
+
+#ifndef LINKLOOP_SIM_ENGINE_RECORDER_H_
+#define LINKLOOP_SIM_ENGINE_RECORDER_H_
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "core/metrics/group_mixing.h"
+#include "core/metrics/network.h"
+#include "proto/trace.pb.h"
+#include "sim/engine/arm_links.h"
+#include "sim/engine/round.h"
+#include "sim/engine/timeline.h"
+#include "sim/scenario/plan.h"
+
+namespace linkloop {
+
+// Whether a user is among the treated. Those of a smaller share are among those of a greater one.
+inline bool IsTreated(Draws treatment, const Graph& graph, UserId user, double share) {
+  return treatment.Uniform(graph.hash(user)) < share;
+}
+
+class Recorder {
+ public:
+  // Adds the trackers of the plan's subsets and of the groups to the network. `cohort` is the
+  // number of users at step 0.
+  Recorder(const Plan& plan, const Groups& groups, uint32_t cohort, Chance chance,
+           Network& network);
+
+  // Takes the steps in order, once the network has, and keeps the round's `shown`.
+  void Measure(const Step& step, Round& round, const LinkChanges& changes, const ArmLinks& links,
+               proto::Record& record);
+
+ private:
+  void KeepLists(const Step& step, Round& round);
+  void CountHits(const Step& step);
+
+  const Plan& plan_;
+  const Groups& groups_;
+  const Network& network_;
+  std::deque<DegreeGini> subsets_;
+  std::optional<GroupMixing> mixing_;
+
+  std::vector<Link> shown_;    // In the last round.
+  std::vector<size_t> first_;  // By user: where their entries start in that, if they have any.
+
+  // So far.
+  int64_t entries_ = 0;
+  int64_t entries_within_log_ = 0;
+  int64_t accepted_ = 0;
+  int64_t hits_ = 0;
+  std::vector<int64_t> exposures_;  // By group.
+};
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_SIM_ENGINE_RECORDER_H_

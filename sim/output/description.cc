@@ -1,0 +1,173 @@
+#include "sim/output/description.h"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "sim/output/figures.h"
+#include "sim/scenario/options.h"
+#include "sim/scenario/sweep.h"
+
+namespace linkloop {
+namespace {
+
+std::string DescribeGroups(const proto::InputSummary& input) {
+  constexpr size_t kNamed = 4;
+  std::vector<proto::InputSummary::Group> groups(input.group().begin(), input.group().end());
+  std::ranges::stable_sort(groups, std::greater(), &proto::InputSummary::Group::users);
+  std::vector<std::string> parts;
+  uint64_t without = input.users();
+  for (const proto::InputSummary::Group& group : groups) {
+    without -= group.users();
+    if (parts.size() == kNamed) continue;
+    parts.push_back(
+        absl::StrCat(Printable(group.name()), " (", Counted(group.users(), "user"), ")"));
+  }
+  if (groups.size() > kNamed) parts.push_back(absl::StrCat(groups.size() - kNamed, " more"));
+  return absl::StrCat(Listed(parts), "; ", Counted(without, "user"), " without a group");
+}
+
+std::string DescribeRounds(const proto::Scenario& scenario) {
+  proto::Arm options;
+  CopyArmOptions(scenario, options);
+  const std::string acceptance = options.has_budget()
+                                     ? Counted(options.budget(), "link") + " accepted a round"
+                                     : absl::StrCat("accept ", options.accept());
+  const std::string text =
+      absl::StrCat("every ", scenario.every(), ", top ", options.top_k(), " for ",
+                   proto::Arm::Audience_Name(options.audience()), " users",
+                   options.acceptance() == proto::Arm::outright ? "" : ", " + acceptance);
+  options.clear_top_k();
+  options.clear_audience();
+  options.clear_accept();
+  options.clear_budget();
+  for (const Option* option : OptionsOf(*proto::Arm::descriptor())) {
+    if (TextOf(options, *option) == DefaultOf(*option))
+      proto::Arm::GetReflection()->ClearField(&options, option);
+  }
+  const std::string others = DescribeOptions(options);
+  return others.empty() ? text : absl::StrCat(text, "; ", others);
+}
+
+// Whether any option or window of the arm or scenario satisfies `holds`.
+template <typename Owner, typename Holds>
+bool Anywhere(const Owner& owner, Holds holds) {
+  return holds(owner) || absl::c_any_of(owner.window(), [&](const proto::Window& window) {
+           return holds(window.change());
+         });
+}
+
+// The rates of onward linking that an arm has, outside its windows and within each.
+std::string OnwardOf(const proto::Scenario& scenario, const proto::Arm& arm) {
+  const double usual = arm.has_onward() ? arm.onward() : scenario.onward();
+  std::string rates = absl::StrCat(usual);
+  for (const proto::Window& window : arm.window().empty() ? scenario.window() : arm.window()) {
+    if (!window.change().has_onward() || window.change().onward() == usual) continue;
+    absl::StrAppend(&rates, " ", window.change().onward(), " ", window.from(), " ", window.until());
+  }
+  return rates;
+}
+
+bool EndsOff(const Summary& summary, uint32_t arm) {
+  return absl::c_any_of(summary.header.period(), [&](const proto::Header::Period& period) {
+    return period.arm() == arm && period.off() && period.last_step() >= summary.step;
+  });
+}
+
+}  // namespace
+
+std::string DescribeSource(const proto::Input& input, const proto::InputSummary& summary) {
+  return absl::StrCat(Counted(summary.rows(), "row"), " from ",
+                      input.has_generate() ? "the generator" : Printable(input.events()));
+}
+
+std::vector<Fact> InputFacts(const proto::InputSummary& input) {
+  std::vector<std::string> dropped;
+  const auto note = [&](uint64_t count, absl::string_view noun, absl::string_view reason) {
+    if (count > 0) dropped.push_back(absl::StrCat(Counted(count, noun), reason));
+  };
+  note(input.self_interactions(), "self-interaction", "");
+  note(input.without_user(), "row", " without a source or target");
+  note(input.out_of_range(), "row", " outside --from and --until");
+  std::vector<Fact> facts = {
+      {"layout", Printable(input.layout())},
+      {"kept",
+       absl::StrCat(Counted(input.events(), "event"), " among ", Counted(input.users(), "user"))},
+      {"dropped", dropped.empty() ? "nothing" : absl::StrJoin(dropped, ", ")},
+      {"time", absl::StrCat(FormatTime(input.first_time()), " to ", FormatTime(input.last_time()),
+                            " (", DescribeDuration(input.last_time() - input.first_time()), ")")}};
+  if (!input.group().empty()) facts.push_back({"groups", DescribeGroups(input)});
+  for (const proto::InputSummary::Barred& list : input.barred()) {
+    facts.push_back({"barred", absl::StrCat(Grouped(list.in_log()), " of the ",
+                                            Counted(list.listed(), "account"), " in ",
+                                            Printable(list.file()), " are in the log")});
+  }
+  return facts;
+}
+
+std::vector<Fact> RunFacts(const proto::Header& header) {
+  const proto::Scenario& scenario = header.scenario();
+  const uint32_t beyond = header.steps_beyond_log();
+  std::vector<Fact> facts = {
+      {"clock",
+       absl::StrCat("warm-up ", scenario.warmup(), ", then ", Counted(header.steps() - 1, "step"),
+                    " of ", scenario.step(),
+                    beyond > 0 ? absl::StrCat(" (", Grouped(beyond), " beyond the log)") : "",
+                    "; links last ", scenario.link_lifetime())},
+      {"rounds", Printable(DescribeRounds(scenario))}};
+  for (const proto::Window& window : scenario.window()) {
+    facts.push_back({"window", Printable(DescribeWindow(window))});
+  }
+  const auto group_biased = [](const auto& options) { return options.group_bias() > 0; };
+  bool any_group_bias = Anywhere(scenario, group_biased);
+  for (proto::Arm arm : scenario.arm()) {
+    any_group_bias = any_group_bias || Anywhere(arm, group_biased);
+    arm.clear_predictor();
+    const std::string own = DescribeArm(arm);
+    if (!absl::StrContains(arm.name(), own))
+      facts.push_back({"arm", Printable(absl::StrCat(arm.name(), ": ", own))});
+  }
+  if (any_group_bias && header.input().group().empty()) {
+    facts.push_back({"groups", "none were given, so group_bias goes by the tracked communities"});
+  }
+  return facts;
+}
+
+std::vector<std::string> Caveats(const Summary& summary) {
+  const proto::Scenario& scenario = summary.header.scenario();
+  std::vector<std::string> caveats = {
+      scenario.replicates() > 1
+          ? "Intervals are simulation noise, given this log and this model of acceptance."
+          : "One replicate gives no interval; use --replicates 5 or more."};
+  bool lapsed = false;
+  std::set<double> doses;
+  std::set<std::string> onward_rates;
+  for (int index = 0; index < scenario.arm_size(); ++index) {
+    const ArmSummary& arm = summary.arms[index];
+    lapsed = lapsed || (arm.links_added > 0 && arm.links_present == 0 && !EndsOff(summary, index));
+    if (index > 0 && (arm.links_added > 0 || scenario.arm(index).predictor() != "none"))
+      doses.insert(arm.links_added);
+    onward_rates.insert(OnwardOf(scenario, scenario.arm(index)));
+  }
+  if (lapsed && scenario.link_lifetime() != "forever") {
+    caveats.emplace_back(
+        "An arm's links lapsed before this step. See mean_effect in summary.csv, and keep "
+        "--step and --every within --link-lifetime.");
+  }
+  if (!doses.empty() && *doses.rbegin() > 1.1 * *doses.begin()) {
+    caveats.push_back(
+        absl::StrCat("The arms added unequal numbers of links. To compare like with like, ",
+                     scenario.has_budget() ? "lower" : "set", " --budget."));
+  }
+  if (onward_rates.size() > 1) {
+    caveats.emplace_back(
+        "The arms differ in onward linking, which goes on without recommendations too, "
+        "so their effects include it.");
+  }
+  return caveats;
+}
+
+}  // namespace linkloop

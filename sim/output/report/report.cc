@@ -1,0 +1,110 @@
+#include "sim/output/report/report.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_replace.h"
+#include "core/status.h"
+#include "google/protobuf/util/json_util.h"
+#include "sim/output/output_file.h"
+#include "sim/output/report/findings.h"
+#include "sim/output/report/robustness.h"
+#include "sim/output/report/section.h"
+#include "sim/output/run_folder.h"
+#include "sim/scenario/places.h"
+#include "sim/scenario/plan.h"
+#include "sim/scenario/scenario_file.h"
+
+namespace linkloop {
+
+// page/page.html with its style, scripts and charting library, which the build puts together.
+extern const char* const kReportPage;
+
+namespace {
+
+namespace fs = std::filesystem;
+
+struct NamedRun {
+  RunFolder folder;
+  std::string name;
+};
+
+// A study goes by its own name and another run by its folder's, unless that is ambiguous.
+absl::StatusOr<std::vector<NamedRun>> FindRuns(const ReportOptions& options,
+                                               std::vector<fs::path>& inputs) {
+  std::vector<NamedRun> runs;
+  for (const fs::path& path : options.runs) {
+    std::vector<RunFolder> folders = RunFolder(path).Studies();
+    if (folders.empty()) folders.emplace_back(path);
+    for (const RunFolder& folder : folders) {
+      LINKLOOP_ASSIGN(const proto::Header header, ReadHeader(folder.trace()));
+      const auto same = [&](const NamedRun& run) {
+        return SameFile(run.folder.root(), folder.root());
+      };
+      if (std::ranges::any_of(runs, same))
+        return Invalid(folder.root().string(), " is named twice");
+      runs.push_back({folder, header.has_study()
+                                  ? header.study()
+                                  : fs::canonical(folder.root()).filename().string()});
+      std::ranges::copy(FilesOf(header.scenario()), std::back_inserter(inputs));
+    }
+  }
+  const auto shared = [&](const NamedRun& run) {
+    return std::ranges::count(runs, run.name, &NamedRun::name) > 1;
+  };
+  if (std::ranges::any_of(runs, shared)) {
+    for (NamedRun& run : runs) run.name = run.folder.root().string();
+  }
+  return runs;
+}
+
+}  // namespace
+
+absl::Status WriteReport(Results& results) {
+  results.report.set_program_version(LINKLOOP_VERSION);
+  AddFindings(results.report);
+  AddRobustness(results.report);
+  std::string json;
+  if (!google::protobuf::util::MessageToJsonString(results.report, &json).ok()) {
+    return Invalid("the report is too large to write; report on fewer runs at once");
+  }
+  // Without a "<", nothing in the data can end its script element.
+  absl::StrReplaceAll({{"<", "\\u003c"}}, &json);
+  return WriteFile(results.page, absl::StrReplaceAll(kReportPage, {{"{{report}}", json}}));
+}
+
+absl::StatusOr<Results> RebuildReport(const ReportOptions& options) {
+  if (options.out.empty() && options.runs.size() != 1) {
+    return Invalid("a report on several runs needs a file of its own; name one with --out");
+  }
+  std::vector<fs::path> inputs;
+  LINKLOOP_ASSIGN(const std::vector<NamedRun> runs, FindRuns(options, inputs));
+  Results results;
+  const fs::path own = RunFolder(options.runs.front()).report();
+  results.page = options.out.empty() ? own : options.out;
+  if (options.runs.size() > 1 || !SameFile(results.page, own)) {
+    LINKLOOP_TRY(RunFolder::CheckDestination(results.page, inputs));
+  }
+  if (!options.summary.empty()) {
+    LINKLOOP_TRY(RunFolder::CheckDestination(options.summary, inputs));
+    if (SameFile(options.summary, results.page)) {
+      return Invalid(options.summary.string(), " is named twice; give the summary its own file");
+    }
+  }
+
+  for (const auto& [folder, name] : runs) {
+    LINKLOOP_ASSIGN(const Trace trace, ReadTrace(folder.trace()));
+    const proto::Scenario& scenario = trace.header().scenario();
+    const absl::StatusOr<uint32_t> baseline =
+        FindArm(scenario, options.baseline.value_or(scenario.baseline()));
+    LINKLOOP_TRY(At(folder.root().string() + ": ", baseline.status()));
+    Summary& summary = results.summaries.emplace_back(Summarise(trace, *baseline));
+    if (runs.size() > 1) summary.name = name;
+    LINKLOOP_ASSIGN(const Standings standings, ReadStandings(folder, trace.header(), summary.step));
+    *results.report.add_run() = SectionFor(trace, summary, standings);
+  }
+  LINKLOOP_TRY(WriteReport(results));
+  if (!options.summary.empty()) LINKLOOP_TRY(WriteSummaryCsv(results.summaries, options.summary));
+  return results;
+}
+
+}  // namespace linkloop

@@ -1,0 +1,231 @@
+#include "sim/output/report/section.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "core/predict/catalogue.h"
+#include "proto/notes.pb.h"
+#include "sim/output/description.h"
+#include "sim/output/figures.h"
+#include "sim/output/report/standing_charts.h"
+#include "sim/scenario/options.h"
+#include "sim/scenario/scenario_file.h"
+#include "sim/scenario/sweep.h"
+
+namespace linkloop {
+namespace {
+
+namespace report = proto::report;
+
+constexpr uint32_t kMostPoints = 240;  // Of a line.
+constexpr int kMostGroupsOverTime = 6;
+
+double Milliseconds(Time time) { return static_cast<double>(time) / 1000; }
+
+// Evenly spaced, and ending at `last`. Steps in one place between rounds, if they can be, since
+// others would show beats that are not there.
+std::vector<uint32_t> StepsToDraw(const proto::Scenario& scenario, uint32_t last) {
+  const Duration step = ParseDuration("", scenario.step()).value_or(0);
+  const Duration every = ParseDuration("", scenario.every()).value_or(0);
+  const int64_t period = step > 0 ? std::max<int64_t>(every / step, 1) : 1;
+  int64_t stride = last / kMostPoints + 1;
+  if (stride > 1 && period < 4 * stride) stride = (stride + period - 1) / period * period;
+  std::vector<uint32_t> steps = {0};
+  for (int64_t next = (last - 1) % stride + 1; next <= last; next += stride) steps.push_back(next);
+  return steps;
+}
+
+// Splits what an arm has of its own into its model of acceptance and the rest.
+void SetFamily(const proto::Arm& arm, report::Arm& entry) {
+  proto::Arm family = arm;
+  proto::Arm model;
+  for (const Option* option : OptionsOf(*proto::Arm::descriptor())) {
+    if (option->options().GetExtension(proto::of_acceptance)) {
+      proto::Arm::GetReflection()->SwapFields(&family, &model, {option});
+    }
+  }
+  if (const auto spec = PredictorSpec::Parse(arm.predictor()); spec.ok()) {
+    family.set_predictor(spec->ToString(/*with_defaults=*/false));
+  }
+  entry.set_family(Printable(DescribeArm(family)));
+  entry.set_model(DescribeOptions(model));
+}
+
+class Section {
+ public:
+  Section(const Trace& trace, const Summary& summary)
+      : trace_(trace),
+        header_(trace.header()),
+        summary_(summary),
+        estimator_(trace),
+        steps_(StepsToDraw(header_.scenario(), summary.step)) {}
+
+  report::Run Build() {
+    AddWords();
+    run_.set_replicates(trace_.replicates());
+    run_.set_steps(summary_.step + 1);
+    for (const uint32_t step : steps_) run_.add_time(Milliseconds(trace_.time(step)));
+    if (header_.steps_beyond_log() > 0) run_.set_log_end(Milliseconds(header_.input().last_time()));
+    for (size_t column = 0; column < trace_.columns().size(); ++column) AddMetric(column);
+    for (uint32_t arm = 0; arm < trace_.arms(); ++arm) AddArm(arm);
+    AddComparison(summary_);
+    if (summary_.baseline != 0) AddComparison(Summarise(trace_, 0));
+    return std::move(run_);
+  }
+
+ private:
+  void AddWords() {
+    const proto::Scenario& scenario = header_.scenario();
+    run_.set_name(Printable(summary_.name));
+    run_.set_question(Printable(absl::StrReplaceAll(scenario.question(), {{"\n", " "}})));
+    for (const absl::string_view line : absl::StrSplit(FormatScenario(scenario), '\n')) {
+      absl::StrAppend(run_.mutable_scenario(), Printable(line), "\n");
+    }
+    std::vector<Fact> facts = {{"log", DescribeSource(scenario.input(), header_.input())}};
+    std::ranges::copy(InputFacts(header_.input()), std::back_inserter(facts));
+    std::ranges::copy(RunFacts(header_), std::back_inserter(facts));
+    facts.push_back({"program", "linkloop " + Printable(header_.program_version())});
+    for (const auto& [label, text] : facts) {
+      report::Fact& fact = *run_.add_fact();
+      fact.set_label(label);
+      fact.set_text(text);
+    }
+    for (const std::string& caveat : Caveats(summary_)) run_.add_caveat(caveat);
+  }
+
+  void AddMetric(size_t index) {
+    const Column& column = trace_.columns()[index];
+    const auto& notes = column.field->options();
+    const Option* const namesake =
+        proto::Measures::descriptor()->FindFieldByName(column.field->name());
+    const proto::Drawing& drawing =
+        (namesake != nullptr ? namesake->options() : notes).GetExtension(proto::chart);
+    const bool of_group = column.is_of(proto::GroupMeasures::descriptor());
+    const auto defined = [&](const ArmSummary& arm) {
+      return arm.effects[index].value.has_value();
+    };
+    if (!drawing.has_title() || std::ranges::none_of(summary_.arms, defined) ||
+        (of_group && header_.input().group_size() > kMostGroupsOverTime)) {
+      return;
+    }
+    std::string title = drawing.title();
+    if (of_group) title += " of group " + Printable(header_.input().group(column.part).name());
+    if (column.is_of(proto::SubsetMeasures::descriptor())) {
+      title += " of " + Printable(header_.subset(column.part).title());
+    }
+    report::Metric& metric = *run_.add_metric();
+    metric.set_name(Printable(column.name));
+    metric.set_title(title);
+    metric.set_unit(drawing.unit());
+    metric.set_reading(drawing.reading());
+    metric.set_headline(IsHeadline(header_, column));
+    metric.set_resolution(notes.GetExtension(proto::resolution));
+    columns_.push_back(index);
+  }
+
+  template <typename At>
+  void Draw(At at, report::Series& series) const {
+    series.set_offset(at(steps_.back()).value_or(Estimate()).mean);
+    for (const uint32_t step : steps_) {
+      const std::optional<Estimate> estimate = at(step);
+      series.add_mean(estimate ? static_cast<float>(estimate->mean - series.offset())
+                               : std::numeric_limits<float>::quiet_NaN());
+      series.add_margin(estimate ? static_cast<float>(estimate->margin.value_or(0)) : 0);
+    }
+    if (absl::c_all_of(series.margin(), [](float margin) { return margin == 0; }))
+      series.clear_margin();
+  }
+
+  void AddArm(uint32_t index) {
+    const ArmSummary& summary = summary_.arms[index];
+    report::Arm& arm = *run_.add_arm();
+    arm.set_name(Printable(summary.name));
+    SetFamily(header_.scenario().arm(static_cast<int>(index)), arm);
+    arm.set_links_added(summary.links_added);
+    if (const auto rate = summary.effects[trace_.ColumnOf("acceptance_rate")].value)
+      arm.set_acceptance_rate(*rate);
+    if (const auto rate = summary.effects[trace_.ColumnOf("hit_rate")].value)
+      arm.set_hit_rate(*rate);
+    for (const size_t column : columns_) {
+      Draw([&](uint32_t step) { return estimator_.Level(index, step, column); }, *arm.add_level());
+    }
+    for (const proto::Header::Period& steps : header_.period()) {
+      if (steps.arm() != index) continue;
+      report::Arm::Period& period = *arm.add_period();
+      period.set_from(Milliseconds(trace_.time(steps.first_step() - 1)));
+      period.set_until(Milliseconds(trace_.time(steps.last_step())));
+      period.set_off(steps.off());
+    }
+  }
+
+  void SetEffect(const std::optional<Estimate>& estimate, size_t column,
+                 report::Effect& effect) const {
+    if (!estimate) return;
+    effect.set_effect(estimate->mean);
+    if (estimate->margin) effect.set_margin(*estimate->margin);
+    const std::optional<double> p = estimator_.PValue(*estimate);
+    if (p && IsHeadline(header_, trace_.columns()[column])) effect.set_p(*p);
+  }
+
+  // The last step before an arm goes off for good, or 0 if it was never on or ends on.
+  uint32_t StopOf(uint32_t arm) const {
+    uint32_t off_from = trace_.steps();
+    for (auto period = header_.period().rbegin(); period != header_.period().rend(); ++period) {
+      if (period->arm() == arm && period->off() && period->last_step() + 1 == off_from)
+        off_from = period->first_step();
+    }
+    return off_from <= summary_.step ? off_from - 1 : 0;
+  }
+
+  // The control is no row: against another baseline it would repeat that arm's test.
+  void AddComparison(const Summary& summary) {
+    const uint32_t baseline = summary.baseline;
+    report::Comparison& comparison = *run_.add_comparison();
+    comparison.set_baseline(baseline);
+    for (uint32_t arm = 1; arm < trace_.arms(); ++arm) {
+      if (arm == baseline) continue;
+      report::Comparison::Row& row = *comparison.add_row();
+      row.set_arm(arm);
+      const uint32_t stop = baseline == 0 ? StopOf(arm) : 0;
+      if (stop > 0) row.set_stop(stop);
+      for (const size_t column : columns_) {
+        const Effect& summarised = summary.arms[arm].effects[column];
+        const auto difference = [&](uint32_t step) {
+          return summarised.relevant ? estimator_.Difference(arm, baseline, step, column)
+                                     : std::nullopt;
+        };
+        report::Effect& effect = *row.add_effect();
+        SetEffect(summarised.effect, column, effect);
+        if (summarised.baseline) effect.set_baseline(*summarised.baseline);
+        if (summarised.per_thousand) effect.set_per_thousand(*summarised.per_thousand);
+        Draw(difference, *row.add_difference());
+        if (stop > 0) SetEffect(difference(stop), column, *row.add_at_stop());
+      }
+    }
+  }
+
+  const Trace& trace_;
+  const proto::Header& header_;
+  const Summary& summary_;
+  Estimator estimator_;
+  std::vector<uint32_t> steps_;
+  std::vector<size_t> columns_;  // By metric.
+  report::Run run_;
+};
+
+}  // namespace
+
+report::Run SectionFor(const Trace& trace, const Summary& summary, const Standings& standings) {
+  report::Run run = Section(trace, summary).Build();
+  AddStandings(summary, standings, run);
+  return run;
+}
+
+}  // namespace linkloop

@@ -1,0 +1,47 @@
+// The steps of a run, and how they are fitted to a log.
+
+#ifndef LINKLOOP_SIM_SCENARIO_CLOCK_H_
+#define LINKLOOP_SIM_SCENARIO_CLOCK_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "proto/scenario.pb.h"
+#include "sim/time.h"
+
+namespace linkloop {
+
+// Step 0 is the warm-up. Each step includes its start and not its end.
+struct Clock {
+  // Takes what the scenario says, and checks all that can be checked without the log.
+  static absl::StatusOr<Clock> For(const proto::Scenario& scenario);
+
+  // Fits it to a log's first and last event, and writes what it chose into the scenario.
+  absl::Status Fit(Time first, Time last, proto::Scenario& scenario);
+
+  Time start(uint32_t index) const { return index == 0 ? origin : end(index - 1); }
+  Time end(uint32_t index) const { return origin + warmup + index * step; }
+  bool has_round(uint32_t index) const { return index > 0 && (index - 1) % (every / step) == 0; }
+
+  // The first step from 1 on that starts at or after `time`. It may lie past the run.
+  int64_t StepFrom(Time time) const;
+
+  Time origin = 0;
+  Time last_event = 0;
+  Duration warmup = 0;
+  Duration step = 0;
+  Duration every = 0;
+  std::optional<Duration> lifetime;
+  uint32_t log_steps = 0;  // Up to the one with the last event.
+  uint32_t steps = 0;
+};
+
+// The 0.5 of "50%", if the text has that form and is not negative.
+std::optional<double> ParseShare(absl::string_view text);
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_SIM_SCENARIO_CLOCK_H_
