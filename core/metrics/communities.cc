@@ -47,10 +47,8 @@ void Communities::FollowLinks(const Graph& graph, const Change& change) {
 
 void Communities::Unsettle(const Graph& graph, UserId user) {
   uint32_t& unrest = unrest_[user];
-  if (unrest == kQueued ||
-      size_t{++unrest} * kNeighboursPerReason < graph.neighbours(user).size()) {
-    return;
-  }
+  if (unrest == kQueued) return;
+  if (size_t{++unrest} * kNeighboursPerReason < graph.neighbours(user).size()) return;
   unrest = kQueued;
   unsettled_.push_back(user);
 }

@@ -33,7 +33,8 @@ std::optional<Decimal> ParseDecimal(absl::string_view cell) {
   auto [next, error] = std::from_chars(cell.begin(), cell.end(), number.whole);
   if (error != std::errc()) return std::nullopt;
   if (next == cell.end()) return number;
-  if (*next++ != '.' || !std::all_of(next, cell.end(), absl::ascii_isdigit)) return std::nullopt;
+  if (*next++ != '.') return std::nullopt;
+  if (!std::all_of(next, cell.end(), absl::ascii_isdigit)) return std::nullopt;
   int64_t place = cell.front() == '-' ? -100'000'000 : 100'000'000;
   for (; next < cell.end(); ++next, place /= 10) number.billionths += (*next - '0') * place;
   return number;

@@ -185,8 +185,7 @@ Sweep Sweep::Parse(absl::string_view text) {
   return sweep;
 }
 
-absl::StatusOr<std::vector<Study>> ExpandStudies(const proto::Scenario& written) {
-  proto::Scenario scenario = written;
+absl::StatusOr<std::vector<Study>> ExpandStudies(proto::Scenario scenario) {
   LINKLOOP_ASSIGN(const std::vector<PlacedSweep> sweeps, TakeSweeps(scenario));
   std::vector<PlacedSweep> of_arms;
   std::vector<PlacedSweep> of_runs;

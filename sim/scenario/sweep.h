@@ -26,7 +26,7 @@ struct Study {
 };
 
 // Several sweeps give every combination of their values, for each variant.
-absl::StatusOr<std::vector<Study>> ExpandStudies(const proto::Scenario& scenario);
+absl::StatusOr<std::vector<Study>> ExpandStudies(proto::Scenario scenario);
 
 // The options that an arm or variant sets, as in "top_k=5 weak_ties=0.5".
 std::string DescribeOptions(const proto::Arm& arm);

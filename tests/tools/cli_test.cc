@@ -42,6 +42,7 @@ class Cli : public testing::Test {
   int Call(const std::string& arguments) const {
     const std::string command = absl::StrCat("cd '", scratch_ / "", "' && '" LINKLOOP_PROGRAM "' ",
                                              arguments, " >stdout 2>stderr");
+    // NOLINTNEXTLINE(bugprone-command-processor): the arguments are typed as at a shell.
     const int status = std::system(command.c_str());
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }

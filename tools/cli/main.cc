@@ -51,7 +51,7 @@ CLI::Option* AddNumber(CLI::App& command, const std::string& flag, Number& numbe
                                             "number from 0 to ",
                                             std::numeric_limits<Number>::max()));
   };
-  return command.add_option_function<std::string>(flag, read, help)->type_name("N");
+  return command.add_option(flag)->description(help)->each(read)->type_name("N");
 }
 
 // Words that fit nowhere are errors, with the nearest name that would.

@@ -32,8 +32,9 @@ struct Signs {
   // Of the supported effects.
   std::string Range() const {
     const auto [least, most] = std::ranges::minmax(sizes);
-    return absl::StrCat(Size(least, 2, /*with_sign=*/true),
-                        least == most ? "" : " to " + Size(most, 2, /*with_sign=*/true));
+    const std::string from = Size(least, 2, /*with_sign=*/true);
+    const std::string to = Size(most, 2, /*with_sign=*/true);
+    return from == to ? from : absl::StrCat(from, " to ", to);
   }
 
   std::string Verdict() const {

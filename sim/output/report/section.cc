@@ -177,9 +177,10 @@ class Section {
   // The last step before an arm goes off for good, or 0 if it was never on or ends on.
   uint32_t StopOf(uint32_t arm) const {
     uint32_t off_from = trace_.steps();
-    for (auto period = header_.period().rbegin(); period != header_.period().rend(); ++period) {
-      if (period->arm() == arm && period->off() && period->last_step() + 1 == off_from)
-        off_from = period->first_step();
+    for (int i = header_.period_size() - 1; i >= 0; --i) {
+      const proto::Header::Period& period = header_.period(i);
+      if (period.arm() == arm && period.off() && period.last_step() + 1 == off_from)
+        off_from = period.first_step();
     }
     return off_from <= summary_.step ? off_from - 1 : 0;
   }

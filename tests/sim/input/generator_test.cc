@@ -73,6 +73,7 @@ TEST(Generator, AsAnInputGivesWhatItsFilesWould) {
 TEST(Generator, HasHeavyTailsTrianglesCommunitiesAndBursts) {
   const EventLog log = Generated("events: 30000");
   std::vector<TestEvent> events;
+  events.reserve(log.events.size());
   for (const Event& event : log.events) {
     events.push_back({std::string(log.ids[event.link.source]),
                       std::string(log.ids[event.link.target]), event.time / kSecond});

@@ -163,7 +163,7 @@ TEST(Sweeps, MakeArmsOfAnArmsOptionsAndStudiesOfTheRest) {
                         .value())
           .value();
   std::vector<std::string> names;
-  for (const Study& study : studies) names.push_back(study.name);
+  std::ranges::transform(studies, std::back_inserter(names), &Study::name);
   for (const proto::Arm& arm : studies[2].scenario.arm()) names.push_back(arm.name());
   EXPECT_THAT(names,
               testing::ElementsAre(
