@@ -18,15 +18,19 @@ std::string DescribeGroups(const proto::InputSummary& input) {
   constexpr size_t kNamed = 4;
   std::vector<proto::InputSummary::Group> groups(input.group().begin(), input.group().end());
   std::ranges::stable_sort(groups, std::greater(), &proto::InputSummary::Group::users);
+  const auto describe = [](const proto::InputSummary::Group& group) {
+    return absl::StrCat(Printable(group.name()), " (", Counted(group.users(), "user"), ")");
+  };
   std::vector<std::string> parts;
   uint64_t without = input.users();
   for (const proto::InputSummary::Group& group : groups) {
     without -= group.users();
-    if (parts.size() == kNamed) continue;
-    parts.push_back(
-        absl::StrCat(Printable(group.name()), " (", Counted(group.users(), "user"), ")"));
+    if (parts.size() < kNamed) parts.push_back(describe(group));
   }
-  if (groups.size() > kNamed) parts.push_back(absl::StrCat(groups.size() - kNamed, " more"));
+  // A stray spelling makes a tiny group, so the smallest is named too.
+  if (groups.size() > kNamed + 1)
+    parts.push_back(absl::StrCat(groups.size() - kNamed - 1, " more"));
+  if (groups.size() > kNamed) parts.push_back(describe(groups.back()));
   return absl::StrCat(Listed(parts), "; ", Counted(without, "user"), " without a group");
 }
 

@@ -46,10 +46,27 @@ class Summariser {
       summary.effects.push_back(Concerns(trace_.columns()[column], arm) ? EffectOn(arm, column)
                                                                         : Effect());
     }
+    SetMeanEffects(arm, summary.effects);
     return summary;
   }
 
  private:
+  // Step by step, which is how the trace lies in memory.
+  void SetMeanEffects(uint32_t arm, std::vector<Effect>& effects) const {
+    std::vector<double> sums(effects.size());
+    std::vector<int> steps(effects.size());
+    for (uint32_t step = 1; step <= last_; ++step) {
+      for (size_t column = 0; column < effects.size(); ++column) {
+        const std::optional<Estimate> effect = estimator_.Difference(arm, baseline_, step, column);
+        sums[column] += effect ? effect->mean : 0;
+        steps[column] += effect ? 1 : 0;
+      }
+    }
+    for (size_t column = 0; column < effects.size(); ++column) {
+      if (steps[column] > 0) effects[column].mean_effect = sums[column] / steps[column];
+    }
+  }
+
   // Per replicate, over the steps from `first` on.
   double Total(uint32_t arm, uint32_t first, absl::string_view name) const {
     const size_t column = trace_.ColumnOf(name);
@@ -82,15 +99,6 @@ class Summariser {
     result.baseline = MeanOf(estimator_.Level(baseline_, last_, column));
     result.value = MeanOf(estimator_.Level(arm, last_, column));
     result.effect = estimator_.Difference(arm, baseline_, last_, column);
-    double sum = 0;
-    int steps = 0;
-    for (uint32_t step = 1; step <= last_; ++step) {
-      if (const auto effect = estimator_.Difference(arm, baseline_, step, column)) {
-        sum += effect->mean;
-        ++steps;
-      }
-    }
-    if (steps > 0) result.mean_effect = sum / steps;
     const std::optional<double> own = PerThousand(arm, column);
     const std::optional<double> other = PerThousand(baseline_, column);
     if (own && other) result.per_thousand = *own - *other;

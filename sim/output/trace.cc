@@ -36,8 +36,8 @@ absl::StatusOr<proto::Header> TakeHeader(MessageReader& reader, const std::files
   return header;
 }
 
-double ValueOf(const Message& measures, const Option* field) {
-  const google::protobuf::Reflection& fields = *measures.GetReflection();
+double ValueOf(const google::protobuf::Reflection& fields, const Message& measures,
+               const Option* field) {
   if (!fields.HasField(measures, field)) return std::numeric_limits<double>::quiet_NaN();
   if (field->cpp_type() == Option::CPPTYPE_DOUBLE) return fields.GetDouble(measures, field);
   return static_cast<double>(fields.GetUInt64(measures, field));
@@ -83,8 +83,9 @@ bool Trace::Add(const proto::Record& record) {
   times_[record.step()] = record.time();
   size_t column = 0;
   const auto take = [&](const Message& measures) {
+    const google::protobuf::Reflection& fields = *measures.GetReflection();
     for (int left = measures.GetDescriptor()->field_count(); left > 0; --left, ++column) {
-      values_[row * columns_.size() + column] = ValueOf(measures, columns_[column].field);
+      values_[row * columns_.size() + column] = ValueOf(fields, measures, columns_[column].field);
     }
   };
   take(record.measures());

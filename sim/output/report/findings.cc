@@ -139,9 +139,9 @@ class Finding {
     const std::string verb = sign > 0 ? " raise" : " lower";
     const Row& most = *rows.front();
     if (std::ssize(rows) > kMostNamed) {
-      return absl::StrCat(from, rows.size(), " arms", verb, " it: ", Name(most.arm()), " most, ",
-                          By(most), ", and ", Name(rows.back()->arm()), " least, ",
-                          By(*rows.back()), ".");
+      return absl::StrCat(from, rows.size(), " arms", verb, " it, ranging from ",
+                          Name(rows.back()->arm()), " ", By(*rows.back()), " to ", Name(most.arm()),
+                          " ", By(most), ".");
     }
     std::vector<std::string> items;
     for (const Row* row : rows) {

@@ -20,7 +20,7 @@ function axis(title, { reach = [], zero = false } = {}) {
     title: { display: true, text: title },
     suggestedMin: ends.reduce((a, b) => Math.min(a, b), ends[0]),
     suggestedMax: ends.reduce((a, b) => Math.max(a, b), ends[0]),
-    ticks: { callback: evenTick, maxTicksLimit: 7, maxRotation: 0, autoSkipPadding: 14 },
+    ticks: { callback: evenTick, maxTicksLimit: 8, maxRotation: 0, autoSkipPadding: 14 },
     grid: { drawBorder: false, color: ({ tick }) => (zero && tick?.value === 0 ? SOFT : GRID) },
   };
 }
@@ -62,6 +62,16 @@ const bands = painter("beforeDatasetsDraw", (pen, datasets, { x, y }) => {
     }
     pen.fillStyle = faded(look.colour, datasets.length > 7 && view.focus === null ? 0.08 : 0.17);
     pen.fill();
+  }
+});
+
+const switchMarks = painter("afterDatasetsDraw", (pen, datasets, { x, y }) => {
+  for (const { switches, borderColor, pointStyle } of datasets) {
+    Object.assign(pen, { strokeStyle: borderColor, fillStyle: "#fff", lineWidth: 1.7 });
+    for (const point of switches.filter((one) => one.y !== null)) {
+      const symbol = { pointStyle, radius: 4, rotation: 0, borderWidth: 1 };
+      Chart.helpers.drawPoint(pen, symbol, x.getPixelForValue(point.x), y.getPixelForValue(point.y));
+    }
   }
 });
 
@@ -119,9 +129,8 @@ function timeChart(run, lines, unit, isDifference) {
         margin: series.margin?.[i] ?? 0,
       }));
       const bounds = (arm.period ?? []).flatMap(({ from, until }) => [from, until]);
-      const switches = bounds.map((bound) => time.findIndex((one) => one >= bound));
-      const pointRadius = time.map((_, i) => (i > 0 && i < time.length - 1 && switches.includes(i) ? 4 : 0));
-      return { ...datasetFor(arm.name), data, pointRadius, pointBackgroundColor: "#fff", borderJoinStyle: "round" };
+      const switches = bounds.filter((bound) => bound > time[0] && bound < time.at(-1)).map((bound) => data.find(({ x }) => x >= bound));
+      return { ...datasetFor(arm.name), data, switches, pointRadius: 0, borderJoinStyle: "round" };
     });
   const ticks = timeTicks(time[0], time.at(-1));
   const x = {
@@ -140,9 +149,10 @@ function timeChart(run, lines, unit, isDifference) {
   return {
     type: "line",
     data: { datasets },
-    plugins: run.logEnd === undefined ? [bands] : [beyondLog(run.logEnd), bands],
+    plugins: [...(run.logEnd === undefined ? [] : [beyondLog(run.logEnd)]), bands, switchMarks],
     options: {
       parsing: false,
+      normalized: true,
       layout: { padding: { top: run.logEnd === undefined ? 0 : 16 } },
       interaction: { mode: datasets.length > 8 ? "nearest" : "index", intersect: false },
       scales: { x, y: axis(unit, { reach, zero: isDifference }) },

@@ -10,11 +10,17 @@ const SOFT = "#59636e";
 const view = { hidden: new Set(), focus: null, bands: true };
 const looks = new Map([["control", { colour: INK, dash: [], shape: "circle" }]]);
 
-function assignLook(name) {
-  if (looks.has(name)) return;
-  const index = looks.size - 1;
-  const lap = Math.floor(index / COLOURS.length) % DASHES.length;
-  looks.set(name, { colour: COLOURS[index % COLOURS.length], dash: DASHES[lap], shape: SHAPES[lap] });
+// With more arms than colours, those whose names start alike share a colour, if that tells all apart.
+function assignLooks(allNames) {
+  const names = [...new Set(allNames)].filter((name) => !looks.has(name));
+  const stemOf = (name) => name.split(/[ :]/)[0];
+  const families = [...new Set(names.map(stemOf))].map((stem) => names.filter((name) => stemOf(name) === stem));
+  const byFamily = names.length > COLOURS.length && families.length <= COLOURS.length && families.every(({ length }) => length <= DASHES.length);
+  for (const [index, name] of names.entries()) {
+    const family = families.findIndex((members) => members.includes(name));
+    const lap = byFamily ? families[family].indexOf(name) : Math.floor(index / COLOURS.length) % DASHES.length;
+    looks.set(name, { colour: COLOURS[byFamily ? family : index % COLOURS.length], dash: DASHES[lap], shape: SHAPES[lap] });
+  }
 }
 
 const isShown = (name) => !view.hidden.has(name);

@@ -3,9 +3,9 @@
 const report = JSON.parse(document.getElementById("report").textContent);
 for (const run of report.run) {
   run.metric ??= [];
-  run.arm.forEach(({ name }) => assignLook(name));
   run.comparison.forEach((comparison) => (comparison.row ??= []));
 }
+assignLooks(report.run.flatMap(({ arm }) => arm.map(({ name }) => name)));
 
 const nameOf = (run, arm) => (arm === 0 ? "the control" : run.arm[arm].name);
 const section = (title, ...content) => element("section", element("h2", title), content);
@@ -161,7 +161,13 @@ function tradeOffs(run) {
     };
     return element("div.grid.three", headlinesOf(run, rows).map(scatter));
   };
-  return section("Acceptance against structural effect", switchable("Across", measures.map(([, noun]) => noun), 0, content));
+  // It opens on the first measure in which the arms differ by a tenth.
+  const differs = ([key]) => {
+    const values = rows.map(({ arm }) => run.arm[arm][key]).filter((value) => value !== undefined);
+    return Math.max(...values) > 1.1 * Math.min(...values);
+  };
+  const first = Math.max(0, measures.findIndex(differs));
+  return section("Acceptance against structural effect", switchable("Across", measures.map(([, noun]) => noun), first, content));
 }
 
 function degrees(run) {
