@@ -47,8 +47,9 @@ class Simulation {
   }
 
  private:
-  static double Work(const Step& step) {
-    return static_cast<double>(10 + step.made.size() + step.lapsed.size()) + step.expected_active;
+  double Work(const Step& step) const {
+    if (step.index >= plan_.clock.log_steps) return 10 + 2 * timeline_.activity.mean();
+    return static_cast<double>(10 + step.made.size() + step.lapsed.size() + step.active.size());
   }
 
   uint32_t units() const { return plan_.schedules.size() * plan_.scenario.replicates(); }

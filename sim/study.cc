@@ -1,6 +1,7 @@
 #include "sim/study.h"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
@@ -60,14 +61,24 @@ class Runner {
       if (!name.empty()) LINKLOOP_TRY(folders_.back().CheckAvailable(options_.overwrite, inputs));
     }
     LINKLOOP_TRY(MakePlans());
+    return plans_.size() > 1 ? ShareClock() : absl::OkStatus();
+  }
 
-    // A step that is left open also sets how often rounds fall, so all studies must get the same.
-    const proto::Scenario& first = studies_.front().scenario;
-    const auto [least, most] =
-        std::ranges::minmax_element(plans_, {}, [](const Plan& plan) { return plan.clock.step; });
-    if (first.has_step() || first.has_every() || least->clock.step == most->clock.step)
-      return absl::OkStatus();
-    for (Study& study : studies_) study.scenario.set_step(least->scenario.step());
+  // Studies must differ only in what is swept, so what the scenario leaves open they get alike.
+  absl::Status ShareClock() {
+    Duration warmup = plans_.front().clock.warmup;
+    Duration step = plans_.front().clock.step;
+    Duration divisor = 0;
+    for (const Plan& plan : plans_) {
+      warmup = std::min(warmup, plan.clock.warmup);
+      step = std::min(step, plan.clock.step);
+      divisor = std::gcd(divisor, plan.clock.every);
+    }
+    for (auto& [name, scenario] : studies_) {
+      if (!scenario.has_warmup()) scenario.set_warmup(FormatDuration(warmup));
+      if (scenario.has_step()) continue;
+      scenario.set_step(FormatDuration(scenario.has_every() ? RoundDuration(step, divisor) : step));
+    }
     return MakePlans();
   }
 

@@ -1,6 +1,5 @@
 #include "sim/engine/arm.h"
 
-#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -48,10 +47,7 @@ Outcome Arm::Advance(const Step& step) {
   links_.Lapse(step, clock.end(step.index));
 
   // 5. Measure.
-  Batch batch{.arrivals = step.arrivals,
-              .added = {},
-              .removed = {},
-              .reoptimise = SearchIsDue(step, policy)};
+  Batch batch{.arrivals = step.arrivals, .added = {}, .removed = {}, .reoptimise = step.reoptimise};
   outcome.changes = links_.Close(batch);
   network_.Apply(std::move(batch));
   recommender_.Observe(step);
@@ -71,19 +67,6 @@ std::vector<UserId> Arm::AudienceOf(const Policy& policy, Users active) const {
     std::erase_if(audience, [&](UserId user) { return !IsTreated(treatment, graph, user, share); });
   }
   return audience;
-}
-
-// The shared schedule cannot allow for an arm that is far busier than the scenario's own policy,
-// since no arm may depend on another. Such an arm's communities would drift, so it searches more.
-bool Arm::SearchIsDue(const Step& step, const Policy& policy) {
-  if (plan_.clock.has_round(step.index)) {
-    const double own = ExpectedChanges(policy.options, policy.predictor.has_value(),
-                                       network_.graph().users(), step.expected_active);
-    extra_changes_ += std::max(0.0, own - step.expected_changes);
-  }
-  const bool due = step.reoptimise || extra_changes_ > step.search_after;
-  if (due) extra_changes_ = 0;
-  return due;
 }
 
 void Arm::Measure(const Step& step, const Policy& policy, Outcome& outcome) {

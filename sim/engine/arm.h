@@ -38,7 +38,6 @@ class Arm {
 
  private:
   std::vector<UserId> AudienceOf(const Policy& policy, Users active) const;
-  bool SearchIsDue(const Step& step, const Policy& policy);
   void Measure(const Step& step, const Policy& policy, Outcome& outcome);
 
   const Plan& plan_;
@@ -49,7 +48,6 @@ class Arm {
   ArmLinks links_;
   Recommender recommender_;
   Recorder recorder_;
-  double extra_changes_ = 0;  // Expected beyond the scenario's, since communities were searched.
 };
 
 }  // namespace linkloop

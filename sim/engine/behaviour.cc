@@ -81,10 +81,10 @@ bool Behaviour::MakeRoom(UserId user) {
   return true;
 }
 
-double ExpectedChanges(const proto::Arm& options, bool recommends, double users, double active) {
+double ExpectedChanges(const proto::Arm& options, double users, double active) {
   const double audience =
       (options.audience() == proto::Arm::all ? users : active) * options.treated();
-  const double accepted = recommends ? Acceptance(options).Expected(audience) : 0;
+  const double accepted = Acceptance(options).Expected(audience);
   return accepted * (1 + options.reciprocate()) * (1 + options.rewire()) +
          active * options.onward();
 }

@@ -62,8 +62,8 @@ class Behaviour {
 };
 
 // The changes to the graph that a round under this policy is expected to make, if everyone gets a
-// full list. They depend on no arm's state.
-double ExpectedChanges(const proto::Arm& options, bool recommends, double users, double active);
+// full list.
+double ExpectedChanges(const proto::Arm& options, double users, double active);
 
 }  // namespace linkloop
 

@@ -43,7 +43,7 @@ class Replay {
     Step step;
     step.index = index;
     if (index == clock_.log_steps) {
-      TakeActive();
+      if (rounds_ == 0) CountActive();
       activity_ = PastActivity(active_rounds_, rounds_);
     }
     if (clock_.has_round(index)) OpenRound(step);
@@ -59,31 +59,32 @@ class Replay {
     step.events_hash = hash_;
 
     // The schedule rests on the log and the scenario alone, so every arm shares it.
-    changes_ += step.expected_changes + static_cast<double>(step.made.size() + step.lapsed.size());
-    step.search_after = ChangesBetweenSearches(static_cast<double>(links_.size()));
-    step.reoptimise = changes_ > step.search_after;
+    changes_ += static_cast<double>(step.made.size() + step.lapsed.size());
+    step.reoptimise = changes_ > ChangesBetweenSearches(static_cast<double>(links_.size()));
     if (step.reoptimise) changes_ = 0;
     return step;
   }
 
  private:
-  std::vector<UserId> TakeActive() {
-    Sort(active_);
-    for (const UserId user : active_) {
-      is_active_[user] = false;
-      if (!active_rounds_.empty()) ++active_rounds_[user];
-    }
+  void CountActive() {
+    for (const UserId user : active_) ++active_rounds_[user];
     ++rounds_;
-    return std::exchange(active_, {});
   }
 
   void OpenRound(Step& step) {
-    const bool within = step.index < clock_.log_steps;
-    if (within) step.active = TakeActive();
-    step.expected_active = within ? static_cast<double>(step.active.size()) : activity_.mean();
+    double active = activity_.mean();
+    if (step.index < clock_.log_steps) {
+      // A stretch shorter than `every`, as the log's last is, would understate how active users
+      // are.
+      if (!active_rounds_.empty() && clock_.start(step.index) - clock_.every >= clock_.origin)
+        CountActive();
+      Sort(active_);
+      for (const UserId user : active_) is_active_[user] = false;
+      active = static_cast<double>(active_.size());
+      step.active = std::exchange(active_, {});
+    }
     // The control has the scenario's options, and lacks only a predictor.
-    step.expected_changes = ExpectedChanges(plan_.schedules.front().At(step.index).options,
-                                            /*recommends=*/true, users_, step.expected_active);
+    changes_ += ExpectedChanges(plan_.schedules.front().At(step.index).options, users_, active);
   }
 
   void Follow(const Event& event, Step& step) {

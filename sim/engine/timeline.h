@@ -27,13 +27,7 @@ struct Step {
   std::vector<Link> renewed;           // Those that events touch again, if any arm can drop links.
   std::vector<Link> lapsed;            // Organic links, possibly made in this very step.
   uint64_t events_hash = 0;            // Of all events so far.
-
-  // Communities are searched afresh in every arm once the log's changes, and those expected of the
-  // scenario's own policy, add up to `search_after`.
   bool reoptimise = false;
-  double search_after = 0;
-  double expected_active = 0;
-  double expected_changes = 0;
 };
 
 struct Timeline {

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "core/spelling.h"
 #include "core/status.h"
@@ -67,12 +68,17 @@ class GroupBuilder {
 
 absl::Status ReadGroups(const std::string& path, const std::string& place, EventLog& log) {
   const UserTable table = {
-      path, place, {"group", "groupid", "community", "cluster", "party", "side", "class", "label"}};
+      path, place, {"group", "groupid", "community", "cluster", "party", "side", "class"}};
   GroupBuilder builder(log);
   LINKLOOP_TRY(table.Read(UserIndex(log.ids), [&](const UserRow& row) {
     return row.user && !row.value.empty() ? builder.Add(*row.user, row.value) : absl::OkStatus();
   }));
   builder.Finish();
+  if (log.groups.count > 2 &&
+      absl::c_all_of(log.summary.group(), [](const auto& group) { return group.users() == 1; })) {
+    return Invalid(place, path, " puts each user in a group of their own, such as ",
+                   Quoted(log.summary.group(0).name()), "; call the column that you mean group");
+  }
   if (log.groups.count > 0) return absl::OkStatus();
   return Invalid(place, path, " gives no user of the log a group; its rows must be user,group");
 }

@@ -56,6 +56,19 @@ Layout FindLayout(const std::vector<Row>& rows, const UserTable& table, const Us
   return layout;
 }
 
+// Unless one has the likeliest heading, two columns that could each hold the values are ambiguous.
+absl::Status CheckForRivals(const Row& header, const UserTable& table) {
+  if (FindHeading(header, {table.headings.front()})) return absl::OkStatus();
+  std::vector<std::string> rivals;
+  for (const absl::string_view heading : table.headings) {
+    if (const auto column = FindHeading(header, {heading}))
+      rivals.push_back(Quoted(header[*column]));
+  }
+  if (rivals.size() < 2) return absl::OkStatus();
+  return Invalid(table.path, " has the columns ", absl::StrJoin(rivals, " and "),
+                 "; call the one that you mean ", table.headings.front());
+}
+
 }  // namespace
 
 UserIndex::UserIndex(const UserIds& ids) {
@@ -73,6 +86,8 @@ absl::Status UserTable::Read(const UserIndex& users,
   LINKLOOP_ASSIGN(TableReader table, TableReader::Open(path, place));
   LINKLOOP_ASSIGN(const std::vector<Row> preview, table.Preview(kPreviewRows));
   const Layout layout = FindLayout(preview, *this, users);
+  if (layout.named && !headings.empty())
+    LINKLOOP_TRY(CheckForRivals(preview[layout.rows_before - 1], *this));
   const IdReader ids({});
   std::optional<std::string> first_id;
   bool any_found = false;
@@ -89,14 +104,15 @@ absl::Status UserTable::Read(const UserIndex& users,
       row.user = users.Find(row.id);
     }
     // Further cells may be other columns, or the rest of a value or list that was not quoted.
-    const size_t width = headings.empty() ? 1 : 2;
-    const bool spills = layout.named ? table.separator() == ' ' &&
-                                           cells.size() > preview[layout.rows_before - 1].size()
-                                     : cells.size() > width && !cells[width].empty();
-    if (row.user && spills) {
-      status.Update(Invalid("the row has ", cells.size(), " cells; separate them with commas, and ",
-                            "name the columns in a header: user", headings.empty() ? "" : ",",
-                            headings.empty() ? "" : headings.front()));
+    const size_t width = layout.named       ? preview[layout.rows_before - 1].size()
+                         : headings.empty() ? 1
+                                            : 2;
+    if ((row.user || layout.named) && cells.size() > width && !cells[width].empty()) {
+      status.Update(Invalid("the row has ", cells.size(), " cells where ", width,
+                            width == 1 ? " is" : " are",
+                            " expected; quote any that holds the separator, and name each column "
+                            "in a header, as in user",
+                            headings.empty() ? "" : ",", headings.empty() ? "" : headings.front()));
     }
     if (status.ok()) status = take(row);
     if (!status.ok()) return Invalid(table.Where(), status.message());

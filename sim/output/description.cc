@@ -1,6 +1,7 @@
 #include "sim/output/description.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "absl/algorithm/container.h"
@@ -75,6 +76,18 @@ std::string OnwardOf(const proto::Scenario& scenario, const proto::Arm& arm) {
   return rates;
 }
 
+// Two arms that differ only in name, if there are any.
+std::string FindTwins(const proto::Scenario& scenario) {
+  std::map<std::string, std::string> names;  // By settings.
+  for (proto::Arm arm : scenario.arm()) {
+    const std::string name = Printable(arm.name());
+    arm.clear_name();
+    const auto [first, is_new] = names.try_emplace(arm.SerializeAsString(), name);
+    if (!is_new) return absl::StrCat("The arms \"", first->second, "\" and \"", name, "\"");
+  }
+  return "";
+}
+
 bool EndsOff(const Summary& summary, uint32_t arm) {
   return absl::c_any_of(summary.header.period(), [&](const proto::Header::Period& period) {
     return period.arm() == arm && period.off() && period.last_step() >= summary.step;
@@ -105,9 +118,9 @@ std::vector<Fact> InputFacts(const proto::InputSummary& input) {
                             " (", DescribeDuration(input.last_time() - input.first_time()), ")")}};
   if (!input.group().empty()) facts.push_back({"groups", DescribeGroups(input)});
   for (const proto::InputSummary::Barred& list : input.barred()) {
-    facts.push_back({"barred", absl::StrCat(Grouped(list.in_log()), " of the ",
-                                            Counted(list.listed(), "account"), " in ",
-                                            Printable(list.file()), " are in the log")});
+    facts.push_back(
+        {"barred", absl::StrCat(Grouped(list.in_log()), " of the ", Counted(list.listed(), "row"),
+                                " in ", Printable(list.file()), " name a user of the log")});
   }
   return facts;
 }
@@ -161,11 +174,29 @@ std::vector<std::string> Caveats(const Summary& summary) {
         "An arm's links lapsed before this step. See mean_effect in summary.csv, and keep "
         "--step and --every within --link-lifetime.");
   }
-  if (!doses.empty() && *doses.rbegin() > 1.1 * *doses.begin()) {
+  const bool unequal = !doses.empty() && *doses.rbegin() > 1.1 * *doses.begin();
+  if (unequal) {
     caveats.push_back(
         absl::StrCat("The arms added unequal numbers of links. To compare like with like, ",
                      scenario.has_budget() ? "lower" : "set", " --budget."));
   }
+  if (unequal && summary.baseline != 0) {
+    caveats.emplace_back(
+        "A greater dose lowers the hit rate by itself, since accepted candidates are not shown "
+        "again.");
+  }
+  if (summary.baseline != 0) {
+    caveats.emplace_back(
+        "Between two arms, the figure per 1,000 links is the difference of their own effects per "
+        "1,000 links, each against the control.");
+  }
+  if (const uint32_t beyond = summary.header.steps_beyond_log(); beyond > 0) {
+    caveats.push_back(absl::StrCat("The last ",
+                                   beyond == 1 ? "step is" : Counted(beyond, "step") + " are",
+                                   " beyond the log, where only modelled behaviour goes on."));
+  }
+  if (const std::string twins = FindTwins(scenario); !twins.empty())
+    caveats.push_back(twins + " have the same settings.");
   if (onward_rates.size() > 1) {
     caveats.emplace_back(
         "The arms differ in onward linking, which goes on without recommendations too, "

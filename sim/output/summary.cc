@@ -1,6 +1,8 @@
 #include "sim/output/summary.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
@@ -31,7 +33,10 @@ class Summariser {
  public:
   Summariser(const Trace& trace, uint32_t baseline)
       : trace_(trace), estimator_(trace), last_(StepToSummarise(trace)), baseline_(baseline) {
-    for (uint32_t arm = 0; arm < trace.arms(); ++arm) doses_.push_back(Total(arm, 0, "accepted"));
+    for (uint32_t arm = 0; arm < trace.arms(); ++arm) {
+      doses_.push_back(Total(arm, 0, "accepted") + Total(arm, 0, "reciprocated") +
+                       Total(arm, 0, "mediated"));
+    }
   }
 
   uint32_t last() const { return last_; }
@@ -39,7 +44,8 @@ class Summariser {
   ArmSummary Of(uint32_t arm) const {
     ArmSummary summary = {trace_.header().scenario().arm(static_cast<int>(arm)).name(),
                           doses_[arm],
-                          Total(arm, last_, "recommended_links"),
+                          std::max(0.0, Total(arm, last_, "recommended_links") -
+                                            Total(0, last_, "recommended_links")),
                           Total(arm, 0, "shortfall"),
                           {}};
     for (size_t column = 0; column < trace_.columns().size(); ++column) {
@@ -63,11 +69,12 @@ class Summariser {
       }
     }
     for (size_t column = 0; column < effects.size(); ++column) {
-      if (steps[column] > 0) effects[column].mean_effect = sums[column] / steps[column];
+      if (steps[column] > 0 && effects[column].comparable)
+        effects[column].mean_effect = sums[column] / steps[column];
     }
   }
 
-  // Per replicate, over the steps from `first` on.
+  // Per replicate, over the steps from `first` on. Format 1 has no counts of reactions.
   double Total(uint32_t arm, uint32_t first, absl::string_view name) const {
     const size_t column = trace_.ColumnOf(name);
     double sum = 0;
@@ -75,7 +82,7 @@ class Summariser {
       for (uint32_t step = first; step <= last_; ++step)
         sum += trace_.at(arm, replicate, step, column);
     }
-    return sum / trace_.replicates();
+    return std::isnan(sum) ? 0 : sum / trace_.replicates();
   }
 
   bool Concerns(const Column& column, uint32_t arm) const {
@@ -84,6 +91,15 @@ class Summariser {
     if (!column.is_of(proto::SubsetMeasures::descriptor())) return true;
     const auto& arms = trace_.header().subset(column.part).arm();
     return absl::c_linear_search(arms, arm) || absl::c_linear_search(arms, baseline_);
+  }
+
+  std::vector<bool> StepsOff(uint32_t arm) const {
+    std::vector<bool> off(trace_.steps());
+    for (const proto::Header::Period& period : trace_.header().period()) {
+      if (period.arm() == arm && period.off())
+        std::fill(off.begin() + period.first_step(), off.begin() + period.last_step() + 1, true);
+    }
+    return off;
   }
 
   std::optional<double> PerThousand(uint32_t arm, size_t column) const {
@@ -98,6 +114,9 @@ class Summariser {
     result.relevant = true;
     result.baseline = MeanOf(estimator_.Level(baseline_, last_, column));
     result.value = MeanOf(estimator_.Level(arm, last_, column));
+    result.comparable = !absl::EndsWith(trace_.columns()[column].field->name(), "_rate") ||
+                        StepsOff(arm) == StepsOff(baseline_);
+    if (!result.comparable) return result;
     result.effect = estimator_.Difference(arm, baseline_, last_, column);
     const std::optional<double> own = PerThousand(arm, column);
     const std::optional<double> other = PerThousand(baseline_, column);

@@ -18,7 +18,8 @@ namespace linkloop {
 
 // Means over the replicates, at the summary's step. Each is absent unless all replicates define it.
 struct Effect {
-  bool relevant = false;  // Not if it is about groups or a treated share that the arms lack.
+  bool relevant = false;    // Not if it is about groups or a treated share that the arms lack.
+  bool comparable = false;  // Not if it is a rate so far, and the arms were on in different steps.
   std::optional<double> baseline;
   std::optional<double> value;
   std::optional<Estimate> effect;
@@ -28,9 +29,11 @@ struct Effect {
 };
 
 struct ArmSummary {
+  bool mostly_gone() const { return links_present < 0.5 * links_added; }
+
   std::string name;
-  double links_added = 0;       // Accepted up to that step, per replicate.
-  double links_present = 0;     // The links that are not organic at that step.
+  double links_added = 0;       // Up to that step, per replicate: accepted, returned or mediated.
+  double links_present = 0;     // Modelled links at that step, beyond the control's.
   double shortfall = 0;         // The links by which rounds missed the budget.
   std::vector<Effect> effects;  // By column.
 };

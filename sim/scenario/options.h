@@ -8,9 +8,11 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "core/status.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 #include "proto/scenario.pb.h"
+#include "sim/scenario/places.h"
 
 namespace linkloop {
 
@@ -48,6 +50,16 @@ absl::Status CompleteOptions(const google::protobuf::Descriptor& declared, Messa
 
 // Copies the options of an arm that `from` sets, with their places.
 void CopyArmOptions(const Message& from, Message& to);
+
+// Refuses an `accept` in `change` that makes no difference under `options`, an Arm or a Scenario.
+template <typename Options>
+absl::Status CheckAccept(const proto::Arm& change, const Options& options) {
+  const bool idle = options.has_budget() || options.acceptance() == proto::Arm::outright;
+  if (!idle || !change.has_accept() || change.accept() == 0) return absl::OkStatus();
+  return Invalid(Named(change, "accept"), " is ", change.accept(), ", but with ",
+                 options.has_budget() ? "a budget" : "outright acceptance",
+                 " any value above 0 acts alike; drop one of the two");
+}
 
 // The scenario or its input, whichever has the option.
 Message& OwnerOf(const Option& option, proto::Scenario& scenario);

@@ -1,7 +1,11 @@
 #include "sim/scenario/override.h"
 
+#include <set>
 #include <utility>
 
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "core/status.h"
 #include "sim/scenario/places.h"
 #include "sim/scenario/sweep.h"
@@ -9,47 +13,79 @@
 namespace linkloop {
 namespace {
 
-// Takes the option out of the owner's sweeps, and of all that it holds.
-template <typename Owner>
-bool ClearWithin(const Option& option, Owner& owner);
+// Without the words in which a generated name gives the option a value.
+std::string Unnamed(const std::string& option, const std::string& name) {
+  const auto keeps = [&](absl::string_view word) { return !absl::StartsWith(word, option + "="); };
+  return absl::StrJoin(absl::StrSplit(name, ' ', keeps), " ");
+}
 
-bool Clear(const Option& option, proto::Arm& arm) {
-  const bool was_set = IsOfArm(option) && IsSet(arm, option);
-  if (was_set) proto::Arm::GetReflection()->ClearField(&arm, &option);
-  return ClearWithin(option, arm) || was_set;
+// Takes the option out of the owner's sweeps and windows.
+template <typename Owner>
+bool ClearWithin(const std::string& option, Owner& owner);
+
+bool Clear(const std::string& option, proto::Arm& arm) {
+  const Option* const field = proto::Arm::descriptor()->FindFieldByName(option);
+  const bool was_set = field != nullptr && IsSet(arm, *field);
+  if (was_set) proto::Arm::GetReflection()->ClearField(&arm, field);
+  const bool found = ClearWithin(option, arm) || was_set;
+  if (found && arm.has_name()) arm.set_name(Unnamed(option, arm.name()));
+  return found;
 }
 
 template <typename Owner>
-bool ClearWithin(const Option& option, Owner& owner) {
-  bool found = false;
+bool ClearSweep(const std::string& option, Owner& owner) {
   const Owner before = owner;
   owner.clear_sweep();
   for (int i = 0; i < before.sweep_size(); ++i) {
-    if (Sweep::Parse(before.sweep(i)).option == option.name()) {
-      found = true;
-      continue;
-    }
+    if (Sweep::Parse(before.sweep(i)).option == option) continue;
     SetPlace(owner, absl::StrCat("sweep ", owner.sweep_size()),
              PlaceOf(before, absl::StrCat("sweep ", i)));
     owner.add_sweep(before.sweep(i));
   }
+  return owner.sweep_size() < before.sweep_size();
+}
+
+template <typename Owner>
+bool ClearWithin(const std::string& option, Owner& owner) {
+  bool found = ClearSweep(option, owner);
   for (proto::Window& window : *owner.mutable_window()) {
     if (window.has_change()) found |= Clear(option, *window.mutable_change());
   }
   return found;
 }
 
+// Those that the option alone told apart become one.
+bool ClearEach(const std::string& option, google::protobuf::RepeatedPtrField<proto::Arm>& arms) {
+  bool found = false;
+  for (proto::Arm& arm : arms) found |= Clear(option, arm);
+  if (!found) return false;
+  std::set<std::string> seen;
+  for (const proto::Arm& arm : std::exchange(arms, {})) {
+    proto::Arm bare = arm;
+    bare.DiscardUnknownFields();
+    if (seen.insert(bare.SerializeAsString()).second) *arms.Add() = arm;
+  }
+  return true;
+}
+
 bool ClearEverywhere(const Option& option, proto::Scenario& scenario) {
+  const std::string name(option.name());
   Message& owner = OwnerOf(option, scenario);
-  owner.GetReflection()->ClearField(&owner, owner.GetDescriptor()->FindFieldByName(option.name()));
-  if (option.name() == "events") scenario.mutable_input()->clear_generate();
-  bool found = ClearWithin(option, scenario);
-  for (proto::Arm& arm : *scenario.mutable_arm()) found |= Clear(option, arm);
-  for (proto::Arm& variant : *scenario.mutable_variant()) found |= Clear(option, variant);
+  owner.GetReflection()->ClearField(&owner, owner.GetDescriptor()->FindFieldByName(name));
+  if (name == "events") scenario.mutable_input()->clear_generate();
+  bool found = ClearWithin(name, scenario);
+  found |= ClearEach(name, *scenario.mutable_arm());
+  found |= ClearEach(name, *scenario.mutable_variant());
+  if (found && scenario.has_baseline()) scenario.set_baseline(Unnamed(name, scenario.baseline()));
   return found;
 }
 
 }  // namespace
+
+void OverridePredictors(absl::string_view list, proto::Scenario& scenario) {
+  ClearSweep("predictor", scenario);
+  SetPredictors(list, scenario);
+}
 
 absl::StatusOr<bool> Override(const Option& option, const std::string& text,
                               proto::Scenario& scenario) {
@@ -59,7 +95,12 @@ absl::StatusOr<bool> Override(const Option& option, const std::string& text,
 }
 
 bool OverrideWithSweep(const std::string& text, proto::Scenario& scenario) {
-  const Option* const option = FindOption(Sweep::Parse(text).option);
+  const Sweep sweep = Sweep::Parse(text);
+  if (sweep.option == "predictor") {
+    OverridePredictors(absl::StrJoin(sweep.values, ","), scenario);
+    return false;
+  }
+  const Option* const option = FindOption(sweep.option);
   const bool found = option != nullptr && ClearEverywhere(*option, scenario);
   SetPlace(scenario, absl::StrCat("sweep ", scenario.sweep_size()), "");
   scenario.add_sweep(text);

@@ -9,6 +9,9 @@
 
 namespace linkloop {
 
+// Replaces the arms, as --predictors does.
+void OverridePredictors(absl::string_view list, proto::Scenario& scenario);
+
 // Each of these acts as its flag does: for the whole scenario, and in place of any value that an
 // arm, window, variant or sweep has for the option. It returns whether there was such a value.
 absl::StatusOr<bool> Override(const Option& option, const std::string& text,

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -55,14 +56,23 @@ std::string UnknownField(const std::string& type_name, const std::string& name) 
   return std::string(UnknownName("field", name, names).message());
 }
 
+// For a value of the wrong form.
+const char* CureFor(absl::string_view message) {
+  const auto says = [&](absl::string_view text) { return absl::StrContains(message, text); };
+  if (says("Expected string") || says("Need space between number"))
+    return "put the value in quotes";
+  if (says("got: %")) return "write a share as 0.2, but a window's bound or a horizon as \"20%\"";
+  if (says("got: \"") || says("got: '")) return "write the value without quotes";
+  if (says("Expected integer") || says("Integer out of range"))
+    return "write a whole number, from 0";
+  return says("Expected double") ? "write a number" : nullptr;
+}
+
 // Adds the cure to protobuf's messages. `word` is set to the text at fault, where they quote it.
-std::string Explained(absl::string_view message, std::string& word) {
-  if (absl::StartsWith(message, "Expected string"))
-    return absl::StrCat(message, "; put the value in quotes");
-  if (absl::StartsWith(message, "Expected") &&
-      (absl::StrContains(message, "got: \"") || absl::StrContains(message, "got: '"))) {
-    return absl::StrCat(message, "; write the value without quotes");
-  }
+std::string Explained(absl::string_view message, absl::string_view line, std::string& word) {
+  if (absl::EndsWith(message, "got: ")) return "the file ends too early; a } or a value is missing";
+  if (const char* cure = CureFor(message))
+    return absl::StrCat(Quoted(line), " cannot be read; ", cure);
   const std::vector<std::string> parts = absl::StrSplit(message, '"');
   if (parts.size() < 4) return std::string(message);
   // Message type "T" has no field named "f".
@@ -91,9 +101,10 @@ class FirstError final : public google::protobuf::io::ErrorCollector {
 #endif
     if (!text_.empty()) return;
     std::string word;
-    const std::string explained = Explained(message, word);
-    // The parser tells where it stands, which is after a word that it does not know.
     line = std::clamp(line, 0, static_cast<int>(lines_.size()) - 1);
+    const std::string explained =
+        Explained(message, absl::StripAsciiWhitespace(lines_[line]), word);
+    // The parser tells where it stands, which is after a word that it does not know.
     for (absl::string_view before = lines_[line].substr(0, column); line > 0;) {
       if (absl::StrContains(before.substr(0, before.find('#')), word)) break;
       before = lines_[--line];

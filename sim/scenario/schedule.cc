@@ -26,16 +26,6 @@ absl::Status CheckOutright(const proto::Arm& options) {
   return absl::OkStatus();
 }
 
-// The policy of `base` with whatever `change` sets.
-absl::StatusOr<Policy> Changed(proto::Arm base, const proto::Arm& change) {
-  CopyArmOptions(change, base);
-  if (change.has_predictor()) {
-    base.set_predictor(change.predictor());
-    SetPlace(base, "predictor", PlaceOf(change, "predictor"));
-  }
-  return Policy::For(std::move(base));
-}
-
 absl::Status CheckWindow(const proto::Window& window) {
   const proto::Arm& change = window.change();
   if (!window.has_state() && !window.has_change()) {
@@ -66,9 +56,15 @@ absl::StatusOr<int64_t> StepOf(const Clock& clock, const std::string& name, std:
 
 }  // namespace
 
-absl::StatusOr<Policy> Policy::For(proto::Arm options) {
+absl::StatusOr<Policy> Policy::For(proto::Arm options, const proto::Arm& change) {
+  CopyArmOptions(change, options);
+  if (change.has_predictor()) {
+    options.set_predictor(change.predictor());
+    SetPlace(options, "predictor", PlaceOf(change, "predictor"));
+  }
   LINKLOOP_TRY(CheckOptions(*proto::Arm::descriptor(), options));
   LINKLOOP_TRY(CheckOutright(options));
+  LINKLOOP_TRY(CheckAccept(change, options));
   Policy policy;
   if (options.has_predictor() && options.predictor() != "none") {
     absl::StatusOr<PredictorSpec> spec = PredictorSpec::Parse(options.predictor());
@@ -84,12 +80,12 @@ absl::StatusOr<Policy> Policy::For(proto::Arm options) {
 absl::StatusOr<Schedule> Schedule::For(const proto::Scenario& scenario, proto::Arm& arm) {
   proto::Arm inherited;
   CopyArmOptions(scenario, inherited);
-  LINKLOOP_ASSIGN(const Policy usual, Changed(inherited, arm));
+  LINKLOOP_ASSIGN(const Policy usual, Policy::For(inherited, arm));
   if (usual.predictor) arm.set_predictor(usual.options.predictor());
   Schedule schedule = {.policies = {usual}, .spans = {}};
   for (const proto::Window& window : arm.window().empty() ? scenario.window() : arm.window()) {
     LINKLOOP_TRY(CheckWindow(window));
-    LINKLOOP_ASSIGN(Policy policy, Changed(usual.options, window.change()));
+    LINKLOOP_ASSIGN(Policy policy, Policy::For(usual.options, window.change()));
     if (window.state() == proto::Window::off || !arm.has_predictor()) policy.predictor.reset();
     if (window.has_state() && window.state() == proto::Window::on) {
       schedule.policies.front().predictor.reset();
@@ -101,6 +97,12 @@ absl::StatusOr<Schedule> Schedule::For(const proto::Scenario& scenario, proto::A
 
 absl::Status Schedule::Fit(const Clock& clock,
                            google::protobuf::RepeatedPtrField<proto::Window>& windows) {
+  for (const Policy& policy : policies) {
+    if (policy.cooldown == 0 || policy.cooldown >= clock.every) continue;
+    return Invalid(Named(policy.options, "cooldown"), " is ", policy.options.cooldown(),
+                   ", but rounds are ", FormatDuration(clock.every),
+                   " apart, so it would keep nobody off a list; lengthen it, or shorten --every");
+  }
   spans.clear();
   for (proto::Window& window : windows) {
     int64_t first = 1;

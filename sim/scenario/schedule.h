@@ -17,8 +17,8 @@
 namespace linkloop {
 
 struct Policy {
-  // `options` has all that the arm inherits.
-  static absl::StatusOr<Policy> For(proto::Arm options);
+  // That of `options`, which are complete, with whatever `change` sets.
+  static absl::StatusOr<Policy> For(proto::Arm options, const proto::Arm& change);
 
   RerankStrengths strengths() const {
     return {options.long_tail(), options.weak_ties(), options.diversity()};

@@ -168,6 +168,7 @@ absl::StatusOr<std::vector<Study>> ExpandVariants(proto::Scenario scenario) {
                      "; drop or rename one");
     }
     CopyArmOptions(variant, study.scenario);
+    LINKLOOP_TRY(CheckAccept(variant, study.scenario));
     studies.push_back(std::move(study));
   }
   return studies;
@@ -194,7 +195,9 @@ absl::StatusOr<std::vector<Study>> ExpandStudies(proto::Scenario scenario) {
     if (option != nullptr && IsSet(OwnerOf(*option, scenario), *option)) {
       return SetAndSwept(OwnerOf(*option, scenario), sweep);
     }
-    (option == nullptr || IsOfArm(*option) ? of_arms : of_runs).push_back(sweep);
+    // Onward linking is the control's too, so each rate needs a control of its own.
+    (option == nullptr || (IsOfArm(*option) && sweep.option != "onward") ? of_arms : of_runs)
+        .push_back(sweep);
   }
   LINKLOOP_TRY(ExpandArms(of_arms, scenario));
   LINKLOOP_ASSIGN(std::vector<Study> studies, ExpandVariants(std::move(scenario)));

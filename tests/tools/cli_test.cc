@@ -103,6 +103,9 @@ TEST_F(Cli, AFlagReplacesEveryValueOfItsOption) {
               testing::ElementsAre(testing::Pair("0", 150)));
   Succeeds("run a/scenario.txtpb --out b --sweep top-k=1,2");
   EXPECT_THAT(File("b/trace.csv"), HasSubstr("jaccard top_k=2,"));
+  Succeeds("run b/scenario.txtpb --out c --top-k 3");
+  EXPECT_EQ(CountBy(ReadCsv(scratch_ / "c/trace.csv"), "arm").size(), 3);
+  EXPECT_THAT(File("c/trace.csv"), Not(HasSubstr("top_k=")));
 }
 
 TEST_F(Cli, ASweepOfARunWideOptionMakesStudiesWithOneStep) {
@@ -117,6 +120,12 @@ TEST_F(Cli, ASweepOfARunWideOptionMakesStudiesWithOneStep) {
   EXPECT_EQ(File("out/report.html"), report);
   Succeeds("run out/scenario.txtpb --out again");
   EXPECT_EQ(File("again/summary.csv"), File("out/summary.csv"));
+
+  Succeeds(
+      "run --events log.csv --replicates 1 --predictors none --out mixed --sweep every=15s,100s "
+      "--sweep until=1970-01-01T00:09,1971-01-01");
+  EXPECT_THAT(File("mixed/4-every=100s-until=1971-01-01/scenario.txtpb"),
+              HasSubstr("warmup: \"1m\"\nstep: \"5s\""));
 
   Fails("export out --graph g.csv", "name one, such as out/1-link_lifetime=10s");
   Fails(run, "already holds a run");
@@ -152,8 +161,18 @@ TEST_F(Cli, SaysWhenAComparisonWouldMislead) {
   EXPECT_THAT(Succeeds(run + "jaccard:user_side=in,random --accept 0.3"), HasSubstr("--budget"));
   EXPECT_THAT(Succeeds(run + "popularity,random --accept 0.3"), Not(HasSubstr("--budget")));
   EXPECT_THAT(Succeeds(run + "random --link-lifetime 99s"), HasSubstr("lapsed before"));
-  EXPECT_THAT(Succeeds(run + "random --sweep onward=0,0.5"), HasSubstr("differ in onward linking"));
-  EXPECT_THAT(Succeeds(run + "random --onward 0.5"), Not(HasSubstr("differ in onward linking")));
+  scratch_.Write("s.txtpb",
+                 "arm { predictor: 'random' onward: 0.5 } arm { name: 'twin' predictor: 'random' "
+                 "onward: 0.5 } horizon: '200s'");
+  const std::string caveats = Succeeds("run s.txtpb --events log.csv --step 100s --out own");
+  for (const char* caveat :
+       {"differ in onward linking", "have the same settings", "The last 2 steps are beyond"}) {
+    EXPECT_THAT(caveats, HasSubstr(caveat));
+  }
+  EXPECT_THAT(Succeeds(run + "random --sweep reciprocate=0,1 --budget 5"),
+              HasSubstr("unequal numbers"));
+  EXPECT_THAT(Succeeds(run + "random --sweep onward=0,0.5"),
+              Not(HasSubstr("differ in onward linking")));
   Succeeds(run + "random --group-bias 0.5");
   EXPECT_THAT(File("stderr"), HasSubstr("group_bias goes by the tracked communities"));
 }

@@ -22,7 +22,7 @@ absl::StatusOr<proto::Scenario> ScenarioFrom(const ScenarioFlags& flags) {
   if (!flags.file.empty()) {
     LINKLOOP_ASSIGN(scenario, ReadScenario(flags.file));
   }
-  if (flags.predictors) SetPredictors(*flags.predictors, scenario);
+  if (flags.predictors) OverridePredictors(*flags.predictors, scenario);
   const auto note = [&](bool replaced, const std::string& flag) {
     if (replaced)
       std::cerr << flag << " replaces each arm's, window's, variant's or sweep's own value\n";

@@ -68,7 +68,7 @@ std::string FormatFacts(const std::string& heading, const std::vector<Fact>& fac
 void AddEffects(const Summary& summary, const ArmSummary& arm, Table& table) {
   std::string heading = absl::StrCat("\n", Printable(arm.name), ": ",
                                      Counted(std::llround(arm.links_added), "link"), " added");
-  if (arm.links_present < 0.5 * arm.links_added) {
+  if (arm.mostly_gone()) {
     absl::StrAppend(&heading, ", of which ", Grouped(std::llround(arm.links_present)),
                     " remain as recommended");
   }

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -52,13 +53,13 @@ void Judge(report::Report& report) {
 
 std::string Percent(double share) { return Figure(100 * share, 2, /*with_sign=*/false) + "%"; }
 
-// What is left of a supported effect, `whole`, in a later or altered one.
-std::string Remainder(const report::Effect& whole, const report::Effect& part) {
+// An effect against the control, as a share of a supported one.
+std::string AsShare(const report::Effect& part, const report::Effect& whole) {
   const double share = part.effect() / whole.effect();
-  if (!IsSupported(part)) return "no supported effect remains";
-  if (share < 0) return "the effect is reversed";
-  if (share < 1.05) return Grouped(std::llround(100 * share)) + "% of the effect remains";
-  return absl::StrCat("the effect is ", Figure(share, 2, /*with_sign=*/false), " times as large");
+  if (!IsSupported(part)) return "an effect that cannot be told from none";
+  if (share < 0) return "an effect of the other sign";
+  return (share < 1.5 ? Grouped(std::llround(100 * share)) + "% of" : Size(share, 2) + " times") +
+         " that effect";
 }
 
 // The sentences about one metric in one comparison.
@@ -75,10 +76,10 @@ class Finding {
 
   std::string Text() const {
     if (tested_.empty()) return "";
-    std::vector<std::string> sentences = {Start(), Changes(1), Changes(-1), Unclaimed()};
-    const auto stops = [](const Row* row) { return row->has_stop(); };
-    if (std::ranges::count_if(tested_, stops) <= kMostNamed) {
-      for (const Row* row : tested_) sentences.push_back(Lasting(*row));
+    std::vector<std::string> sentences = {Start(), Changes(), Unclaimed()};
+    const auto& rows = run_.comparison().rbegin()->row();
+    if (absl::c_count_if(rows, std::mem_fn(&Row::has_stop)) <= kMostNamed) {
+      for (const Row& row : rows) sentences.push_back(Lasting(row));
     }
     std::erase(sentences, "");
     return absl::StrJoin(sentences, " ");
@@ -127,28 +128,35 @@ class Finding {
     const double size = std::abs(Of(row).effect());
     const std::string by = "by " + Size(size, 2);
     if (Whole() != nullptr)
-      return absl::StrCat(by, " (", Remainder(*Whole(), AgainstControl(row.arm())), ")");
+      return absl::StrCat(by, " (to ", AsShare(AgainstControl(row.arm()), *Whole()), ")");
     return level() > 0 ? absl::StrCat(by, " (", Percent(size / level()), ")") : by;
   }
 
-  std::string Changes(int sign) const {
+  std::string Changes() const {
+    std::vector<std::string> clauses = {Clause(1), Clause(-1)};
+    std::erase(clauses, "");
+    if (clauses.empty()) return "";
+    return absl::StrCat(comparison_.baseline() == 0 ? "" : "From there, ",
+                        absl::StrJoin(clauses, "; "), ".");
+  }
+
+  std::string Clause(int sign) const {
     const Rows rows = Where(
         [&](const report::Effect& one) { return IsSupported(one) && sign * one.effect() > 0; });
     if (rows.empty()) return "";
-    const std::string from = comparison_.baseline() == 0 ? "" : "From there, ";
     const std::string verb = sign > 0 ? " raise" : " lower";
     const Row& most = *rows.front();
     if (std::ssize(rows) > kMostNamed) {
-      return absl::StrCat(from, rows.size(), " arms", verb, " it, ranging from ",
+      return absl::StrCat(rows.size(), " arms", verb, " it, ranging from ",
                           Name(rows.back()->arm()), " ", By(*rows.back()), " to ", Name(most.arm()),
-                          " ", By(most), ".");
+                          " ", By(most));
     }
     std::vector<std::string> items;
     for (const Row* row : rows) {
       items.push_back(
           absl::StrCat(Name(row->arm()), row == &most ? verb + "s it " : " ", By(*row)));
     }
-    return from + Listed(items) + ".";
+    return Listed(items);
   }
 
   std::string Unclaimed() const {
@@ -177,8 +185,8 @@ class Finding {
     const report::Effect& then = row.at_stop(metric_);
     return absl::StrCat("When ", Name(row.arm()), " stopped, after step ", row.stop(), ", it had ",
                         then.effect() > 0 ? "raised" : "lowered", " it by ",
-                        Size(std::abs(then.effect()), 2), "; at the end, ",
-                        Remainder(then, Of(row)), ".");
+                        Size(std::abs(then.effect()), 2), "; it ends with ", AsShare(Of(row), then),
+                        ".");
   }
 
   const report::Run& run_;
@@ -196,10 +204,10 @@ std::string Doses(const report::Run& run) {
       run.arm().begin() + 1, run.arm().end(),
       [](const report::Arm& a, const report::Arm& b) { return a.links_added() < b.links_added(); });
   if (most->links_added() <= 1.01 * least->links_added()) {
-    return absl::StrCat("Users accepted about ", links(*most), " links",
-                        run.arm_size() > 2 ? " in each arm." : ".");
+    return absl::StrCat(run.arm_size() > 2 ? "Each arm added " : "The arm added ", links(*least),
+                        links(*least) == links(*most) ? "" : " to " + links(*most), " links.");
   }
-  return absl::StrCat("Users accepted from ", links(*least), " links, with ",
+  return absl::StrCat("The arms added from ", links(*least), " links, with ",
                       Mention(least->name()), ", to ", links(*most), ", with ",
                       Mention(most->name()), ".");
 }

@@ -98,6 +98,11 @@ class Section {
       fact.set_text(text);
     }
     for (const std::string& caveat : Caveats(summary_)) run_.add_caveat(caveat);
+    if (summary_.step + 1 == trace_.steps()) return;
+    run_.add_caveat(
+        absl::StrCat("The last step is left out, since links lapse in it after the log has ended. "
+                     "To export the network shown here, give --step ",
+                     summary_.step, "."));
   }
 
   void AddMetric(size_t index) {
@@ -149,6 +154,7 @@ class Section {
     arm.set_name(Printable(summary.name));
     SetFamily(header_.scenario().arm(static_cast<int>(index)), arm);
     arm.set_links_added(summary.links_added);
+    if (summary.mostly_gone()) arm.set_links_left(summary.links_present);
     if (const auto rate = summary.effects[trace_.ColumnOf("acceptance_rate")].value)
       arm.set_acceptance_rate(*rate);
     if (const auto rate = summary.effects[trace_.ColumnOf("hit_rate")].value)
@@ -199,8 +205,8 @@ class Section {
       for (const size_t column : columns_) {
         const Effect& summarised = summary.arms[arm].effects[column];
         const auto difference = [&](uint32_t step) {
-          return summarised.relevant ? estimator_.Difference(arm, baseline, step, column)
-                                     : std::nullopt;
+          return summarised.comparable ? estimator_.Difference(arm, baseline, step, column)
+                                       : std::nullopt;
         };
         report::Effect& effect = *row.add_effect();
         SetEffect(summarised.effect, column, effect);

@@ -82,6 +82,16 @@ TEST_F(Mechanisms, NeutralValuesChangeNothing) {
   EXPECT_LT(Value("some", 9, "in_degree_gini"), Value("random", 9, "in_degree_gini"));
 }
 
+TEST_F(Mechanisms, AnArmThatAddsNothingIsTheControlWhateverItsOptions) {
+  std::string everyone;
+  for (int user = 0; user < 400; ++user) absl::StrAppend(&everyone, "u", user, "\n");
+  scratch_.Write("all.txt", everyone);
+  Run("arm { name: 'idle' predictor: 'random' audience: all accept: 1 barred_file: 'all.txt' }");
+  for (uint32_t step = 0; step <= 9; ++step) {
+    EXPECT_EQ(Value("idle", step, "modularity"), Value("control", step, "modularity"));
+  }
+}
+
 TEST_F(Mechanisms, WeakTiesChooseFromThePredictorsBestByTheLastStepsCommunities) {
   Run(R"pb(arm { name: "pool" predictor: "adamic-adar" top_k: 12 }
            arm { name: "weak" predictor: "adamic-adar" top_k: 3 rerank_depth: 4 weak_ties: 1 })pb");
@@ -351,7 +361,7 @@ TEST_F(Mechanisms, SubsetsAreMeasuredInEveryArm) {
 }
 
 TEST_F(Mechanisms, BeyondTheLogUsersAreAsActiveAsTheyWere) {
-  // "always" acts in each of the ten steps, "half" in every other, and "never" in none.
+  // "always" acts in each of the nine whole steps, "half" in five, and "never" in none.
   events_ = {{"half", "never", 0}};
   for (int64_t step = 0; step < 10; ++step) {
     for (int user = 0; user < 40; ++user) {
@@ -368,7 +378,7 @@ TEST_F(Mechanisms, BeyondTheLogUsersAreAsActiveAsTheyWere) {
     audiences += Value("random", step, "audience");
     EXPECT_EQ(Value("control", step, "links"), 40);
   }
-  EXPECT_NEAR(audiences / 40, 10 + 30 * 0.5 + 0.1, 1.5);
+  EXPECT_NEAR(audiences / 40, 10 + (30 * 5 + 1) / 9.0, 1.5);
   EXPECT_GT(Value("random", 49, "recommended_links"), 0);
 }
 

@@ -178,9 +178,42 @@ TEST(Findings, LeaveOutWhatMayBeAnArtefact) {
 
 TEST(Findings, SayWhatRemainsOfTheBaselinesEffect) {
   EXPECT_EQ(
-      FindingOn(TraceWith({{4, 4.01, 3.99}, {3, 3, 3}, {-1, -1, -1}, {-0.1, 0, 0.1}}), 1),
-      R"("arm1" raises it by 4.0 against the control, to 14.0. From there, "arm3" lowers it by 5.0 (the effect )"
-      R"(is reversed), "arm4" by 4.0 (no supported effect remains) and "arm2" by 1.0 (75% of the effect remains).)");
+      FindingOn(TraceWith({{4, 4.01, 3.99}, {3, 3, 3}, {-1, -1, -1}, {-0.1, 0, 0.1}, {8, 8, 8}}),
+                1),
+      R"("arm1" raises it by 4.0 against the control, to 14.0. From there, "arm5" raises it by )"
+      R"(4.0 (to 2.0 times that effect); "arm3" lowers it by 5.0 (to an effect of the other )"
+      R"(sign), "arm4" by 4.0 (to an effect that cannot be told from none) and "arm2" by 1.0 )"
+      R"((to 75% of that effect).)");
+}
+
+TEST(Findings, FollowAnArmThatStopsAndDoNotCompareRatesOverOtherSteps) {
+  const Scratch scratch;
+  Simulate(scratch, "run", RandomEvents(1, 200, 3000), R"pb(
+    warmup: "100s"
+    step: "100s"
+    accept: 0.3
+    baseline: "on"
+    arm { name: "on" predictor: "popularity" }
+    arm {
+      name: "off"
+      predictor: "popularity"
+      window { from: "300s" state: off }
+    })pb");
+  const std::vector<Row> summary = Where(ReadCsv(scratch / "run/summary.csv"), "arm", "off");
+  EXPECT_NE(Where(summary, "metric", "hit_rate").at(0).at("value"), "");
+  EXPECT_EQ(Where(summary, "metric", "hit_rate").at(0).at("effect"), "");
+  const Trace trace = ReadTrace(scratch / "run/trace.pb").value();
+  const auto effect = [&](uint32_t step) {
+    return Estimator(trace)
+        .Difference(2, 0, step, trace.ColumnOf("in_degree_gini"))
+        .value_or(Estimate())
+        .mean;
+  };
+  EXPECT_THAT(
+      FindingOn(trace, 1),
+      testing::EndsWith(absl::StrCat(
+          "When \"off\" stopped, after step 3, it had raised it by ", Size(effect(3), 2),
+          "; it ends with ", std::lround(100 * effect(9) / effect(3)), "% of that effect.")));
 }
 
 TEST(Findings, SayWhichKeepTheirSignAcrossStudies) {
@@ -196,6 +229,11 @@ TEST(Findings, SayWhichKeepTheirSignAcrossStudies) {
   EXPECT_EQ(table.finding(0).text(), "In every case it raises clustering (+1.0).");
   EXPECT_THAT(WithQuotes(table.finding(1).text()),
               testing::HasSubstr(R"(higher under "run0"; lower under "run1")"));
+  EXPECT_EQ(WithQuotes(ReportOn({TraceWith({up}), TraceWith({{-5}}), TraceWith({up})})
+                           .robustness(0)
+                           .finding(0)
+                           .text()),
+            R"(It is not tested under "run1". In every other case it raises clustering (+1.0).)");
 }
 
 }  // namespace

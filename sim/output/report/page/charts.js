@@ -28,12 +28,27 @@ function axis(title, { reach = [], zero = false } = {}) {
 function logAxis(title, label) {
   const decade = ({ value }) => Math.abs(Math.log10(value) - Math.round(Math.log10(value))) < 1e-9;
   const afterBuildTicks = (scale) => (scale.ticks = scale.ticks.filter(decade));
-  return { ...axis(title), type: "logarithmic", afterBuildTicks, ticks: { callback: label, maxRotation: 0 } };
+  return {
+    ...axis(title),
+    type: "logarithmic",
+    afterBuildTicks,
+    ticks: { callback: label, maxRotation: 0 },
+  };
 }
 
+const labelLines = (label) => wrapped(label, ({ length }) => length <= 34);
+const rowHeight = (labels) =>
+  12 + 14 * Math.max(1, ...labels.map((label) => labelLines(label).length));
+
 function rowAxis(labels) {
-  const callback = (index) => shortened(labels[index]);
-  return { type: "category", labels, offset: true, grid: { display: false }, ticks: { callback, autoSkip: false, color: INK } };
+  const callback = (index) => labelLines(labels[index]);
+  return {
+    type: "category",
+    labels,
+    offset: true,
+    grid: { display: false },
+    ticks: { callback, autoSkip: false, color: INK },
+  };
 }
 
 // Calls `paint` with a pen whose state is put back afterwards.
@@ -51,7 +66,8 @@ function lineBetween(pen, x1, y1, x2, y2) {
   pen.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
 }
 
-const bands = painter("beforeDatasetsDraw", (pen, datasets, { x, y }) => {
+const bands = painter("beforeDatasetsDraw", (pen, datasets, { x, y }, area) => {
+  Chart.helpers.clipArea(pen, area);
   for (const { data, label, look } of view.bands ? datasets : []) {
     if (view.focus !== null && view.focus !== label) continue;
     const points = data.filter((point) => point.y !== null);
@@ -60,9 +76,10 @@ const bands = painter("beforeDatasetsDraw", (pen, datasets, { x, y }) => {
     for (const [time, value] of [...edge(1), ...edge(-1).reverse()]) {
       pen.lineTo(x.getPixelForValue(time), y.getPixelForValue(value));
     }
-    pen.fillStyle = faded(look.colour, datasets.length > 7 && view.focus === null ? 0.08 : 0.17);
+    pen.fillStyle = faded(look.colour, datasets.length > 7 && view.focus === null ? 0.05 : 0.17);
     pen.fill();
   }
+  Chart.helpers.unclipArea(pen);
 });
 
 const switchMarks = painter("afterDatasetsDraw", (pen, datasets, { x, y }) => {
@@ -70,7 +87,12 @@ const switchMarks = painter("afterDatasetsDraw", (pen, datasets, { x, y }) => {
     Object.assign(pen, { strokeStyle: borderColor, fillStyle: "#fff", lineWidth: 1.7 });
     for (const point of switches.filter((one) => one.y !== null)) {
       const symbol = { pointStyle, radius: 4, rotation: 0, borderWidth: 1 };
-      Chart.helpers.drawPoint(pen, symbol, x.getPixelForValue(point.x), y.getPixelForValue(point.y));
+      Chart.helpers.drawPoint(
+        pen,
+        symbol,
+        x.getPixelForValue(point.x),
+        y.getPixelForValue(point.y),
+      );
     }
   }
 });
@@ -78,7 +100,11 @@ const switchMarks = painter("afterDatasetsDraw", (pen, datasets, { x, y }) => {
 const beyondLog = (end) =>
   painter("beforeDatasetsDraw", (pen, _, { x }, { top, bottom, right }) => {
     const left = x.getPixelForValue(end);
-    Object.assign(pen, { fillStyle: "#1c212609", strokeStyle: SOFT, font: `11px ${Chart.defaults.font.family}` });
+    Object.assign(pen, {
+      fillStyle: "#1c212609",
+      strokeStyle: SOFT,
+      font: `11px ${Chart.defaults.font.family}`,
+    });
     pen.fillRect(left, top, right - left, bottom - top);
     pen.setLineDash([3, 3]);
     lineBetween(pen, left, top - 14, left, bottom);
@@ -92,7 +118,10 @@ const whiskers = (along) =>
       Object.assign(pen, { strokeStyle: borderColor, lineWidth: 1.5 });
       for (const point of data) {
         const [dx, dy] = along === "x" ? [point.margin, 0] : [0, point.margin];
-        const end = (sign) => [x.getPixelForValue(point.x + sign * dx), y.getPixelForValue(point.y + sign * dy)];
+        const end = (sign) => [
+          x.getPixelForValue(point.x + sign * dx),
+          y.getPixelForValue(point.y + sign * dy),
+        ];
         lineBetween(pen, ...end(-1), ...end(1));
       }
     }
@@ -106,16 +135,19 @@ const rays = painter("beforeDatasetsDraw", (pen, datasets, { x, y }) => {
   }
 });
 
-const lineLegend = { labels: { boxHeight: 0, boxWidth: 30 } };
-const pointLegend = { labels: { usePointStyle: true, boxWidth: 8 } };
-const withMargin = (value, margin, write) => write(value) + (margin ? ` ± ${figure(margin, 2)}` : "");
+const pointLegend = { labels: { usePointStyle: true, boxHeight: 6 } };
+const withMargin = (value, margin, write) =>
+  write(value) + (margin ? ` ± ${figure(margin, 2)}` : "");
 const reachOf = (datasets, along) =>
   datasets.flatMap(({ data }) =>
-    data.filter((point) => point[along] !== null).flatMap((point) => [point[along] - point.margin, point[along] + point.margin]),
+    data
+      .filter((point) => point[along] !== null)
+      .flatMap((point) => [point[along] - point.margin, point[along] + point.margin]),
   );
 
 // A 0 must come back as 0, whatever the float lost, or it would stretch an axis below it.
-const restored = (mean, offset) => (Math.abs(mean + offset) < 1e-6 * Math.abs(offset) ? 0 : mean + offset);
+const restored = (mean, offset) =>
+  Math.abs(mean + offset) < 1e-6 * Math.abs(offset) ? 0 : mean + offset;
 
 // `lines` are pairs of an arm and its series. An open symbol marks where its policy switches.
 function timeChart(run, lines, unit, isDifference) {
@@ -129,7 +161,9 @@ function timeChart(run, lines, unit, isDifference) {
         margin: series.margin?.[i] ?? 0,
       }));
       const bounds = (arm.period ?? []).flatMap(({ from, until }) => [from, until]);
-      const switches = bounds.filter((bound) => bound > time[0] && bound < time.at(-1)).map((bound) => data.find(({ x }) => x >= bound));
+      const switches = bounds
+        .filter((bound) => bound > time[0] && bound < time.at(-1))
+        .map((bound) => data.find(({ x }) => x >= bound));
       return { ...datasetFor(arm.name), data, switches, pointRadius: 0, borderJoinStyle: "round" };
     });
   const ticks = timeTicks(time[0], time.at(-1));
@@ -138,16 +172,29 @@ function timeChart(run, lines, unit, isDifference) {
     min: time[0],
     max: time.at(-1),
     afterBuildTicks: (scale) => (scale.ticks = ticks.map(({ value }) => ({ value }))),
-    ticks: { callback: (value) => ticks.find((tick) => tick.value === value)?.label, maxRotation: 0 },
+    ticks: {
+      callback: (value) => ticks.find((tick) => tick.value === value)?.label,
+      maxRotation: 0,
+    },
   };
   const write = isDifference ? signed : (value) => figure(value, 4);
   const callbacks = {
     title: ([item]) => instant(item.raw.x),
     label: ({ dataset, raw }) => `${dataset.label}: ${withMargin(raw.y, raw.margin, write)}`,
   };
-  const reach = view.bands ? reachOf(datasets, "y") : [];
+  const staysPositive =
+    !isDifference && datasets.every(({ data }) => data.every(({ y }) => y >= 0));
+  const reach = (view.bands ? reachOf(datasets, "y") : []).map((end) =>
+    staysPositive ? Math.max(0, end) : end,
+  );
+  const caption = [
+    `Means of ${count(run.replicates)} replicate${run.replicates > 1 ? "s" : ""}${view.bands && run.replicates > 1 ? "; bands show simulation noise (95%)" : ""}.`,
+    datasets.some(({ switches }) => switches.length > 0) &&
+      "An open symbol marks a switch of policy.",
+  ];
   return {
     type: "line",
+    caption: caption.filter(Boolean).join(" "),
     data: { datasets },
     plugins: [...(run.logEnd === undefined ? [] : [beyondLog(run.logEnd)]), bands, switchMarks],
     options: {
@@ -156,7 +203,7 @@ function timeChart(run, lines, unit, isDifference) {
       layout: { padding: { top: run.logEnd === undefined ? 0 : 16 } },
       interaction: { mode: datasets.length > 8 ? "nearest" : "index", intersect: false },
       scales: { x, y: axis(unit, { reach, zero: isDifference }) },
-      plugins: { legend: lineLegend, tooltip: { callbacks } },
+      plugins: { tooltip: { callbacks } },
     },
   };
 }
@@ -165,52 +212,78 @@ function timeChart(run, lines, unit, isDifference) {
 function scatterChart(points, xTitle, yTitle, withRays) {
   const datasets = points
     .filter(({ name }) => isShown(name))
-    .map(({ name, ...point }) => ({ ...datasetFor(name), data: [point], pointRadius: 5, clip: false }));
-  const label = ({ dataset, raw }) => `${dataset.label}: ${withMargin(raw.y, raw.margin, signed)} at ${figure(raw.x)}`;
+    .map(({ name, ...point }) => ({
+      ...datasetFor(name),
+      data: [point],
+      pointRadius: 5,
+      clip: false,
+    }));
+  const label = ({ dataset, raw }) =>
+    `${dataset.label}: ${withMargin(raw.y, raw.margin, signed)} at ${figure(raw.x)}`;
   return {
     type: "scatter",
     height: 235,
+    caption: "Bars show simulation noise (95%).",
     data: { datasets },
     plugins: withRays ? [rays, whiskers("y")] : [whiskers("y")],
     options: {
       scales: {
-        x: { ...axis(xTitle), min: 0, ticks: { callback: evenTick, maxTicksLimit: 5, maxRotation: 0 } },
+        x: {
+          ...axis(xTitle),
+          min: 0,
+          ticks: { callback: evenTick, maxTicksLimit: 5, maxRotation: 0 },
+        },
         y: axis(yTitle, { reach: reachOf(datasets, "y"), zero: true }),
       },
-      plugins: { legend: pointLegend, tooltip: { callbacks: { label } } },
+      plugins: { tooltip: { callbacks: { label } } },
     },
   };
 }
 
 // `rows` have a name and an effect for each condition. One that is not supported is left open.
-function forestChart(conditions, rows, unit) {
+function forestChart(conditions, rows, unit, isSpread = true) {
   const shown = rows.filter(({ arm }) => isShown(arm));
   const datasets = shown.map(({ arm, effect }, i) => {
-    const start = datasetFor(arm, looks.get(arm) ?? { colour: SOFT, dash: [], shape: SHAPES[i % SHAPES.length] });
-    const offset = (0.7 * (i + 0.5)) / shown.length - 0.35;
+    const start = datasetFor(
+      arm,
+      looks.get(arm) ?? { colour: SOFT, dash: [], shape: SHAPES[i % SHAPES.length] },
+    );
+    const offset = isSpread ? (0.7 * (i + 0.5)) / shown.length - 0.35 : 0;
     const data = effect
       .map(({ effect: x, margin = 0, verdict }, row) => ({ x, y: row + offset, margin, verdict }))
       .filter(({ x }) => x !== undefined);
     const fills = data.map(({ verdict }) => (verdict === "supported" ? start.borderColor : "#fff"));
-    return { ...start, data, pointRadius: 3.5, pointBackgroundColor: fills, borderDash: [], clip: false };
+    return {
+      ...start,
+      data,
+      pointRadius: 3.5,
+      pointBackgroundColor: fills,
+      borderDash: [],
+      clip: false,
+    };
   });
   const y = {
     min: -0.5,
     max: conditions.length - 0.5,
     reverse: true,
     afterBuildTicks: (scale) => (scale.ticks = conditions.map((_, value) => ({ value }))),
-    ticks: { callback: (row) => shortened(conditions[row]), autoSkip: false, color: INK },
+    ticks: { callback: (row) => labelLines(conditions[row]), autoSkip: false, color: INK },
     grid: { drawBorder: false, color: GRID },
   };
   const label = ({ dataset, raw }) => `${dataset.label}: ${withMargin(raw.x, raw.margin, signed)}`;
   return {
     type: "scatter",
-    height: 100 + conditions.length * Math.max(24, 8 * shown.length),
+    height:
+      100 +
+      conditions.length * Math.max(rowHeight(conditions) - 4, isSpread ? 8 * shown.length : 0),
     data: { datasets },
     plugins: [whiskers("x")],
     options: {
       scales: { x: axis(unit, { reach: reachOf(datasets, "x"), zero: true }), y },
-      plugins: { legend: { ...pointLegend, display: shown.some(({ arm }) => !looks.has(arm)) }, tooltip: { callbacks: { label } } },
+      plugins: {
+        legend: { ...pointLegend, display: shown.some(({ arm }) => !looks.has(arm)) },
+        tooltip: { callbacks: { label } },
+      },
     },
   };
 }
@@ -220,9 +293,14 @@ function tailChart(arms, side, noun) {
     .filter(({ name }) => isShown(name))
     .map((arm) => {
       const { degree = [], share } = arm[side];
-      return { ...datasetFor(arm.name), data: degree.map((x, i) => ({ x, y: share[i] })), pointRadius: degree.length > 1 ? 0 : 3 };
+      return {
+        ...datasetFor(arm.name),
+        data: degree.map((x, i) => ({ x, y: share[i] })),
+        pointRadius: degree.length > 1 ? 0 : 3,
+      };
     });
-  const label = ({ dataset, raw }) => `${dataset.label}: ${percent(raw.y)} have ${count(raw.x)} or more`;
+  const label = ({ dataset, raw }) =>
+    `${dataset.label}: ${percent(raw.y)} have ${count(raw.x)} or more`;
   const share = (value) => written(value, { style: "percent", maximumSignificantDigits: 1 });
   return {
     type: "line",
@@ -231,8 +309,11 @@ function tailChart(arms, side, noun) {
     plugins: [],
     options: {
       interaction: { mode: "nearest", intersect: false },
-      scales: { x: { ...logAxis(`${noun}, log scale`, count), min: 1 }, y: { ...logAxis("users with at least that many, log scale", share), max: 1 } },
-      plugins: { legend: lineLegend, tooltip: { callbacks: { title: () => "", label } } },
+      scales: {
+        x: { ...logAxis(`${noun}, log scale`, count), min: 1 },
+        y: { ...logAxis("users with at least that many, log scale", share), max: 1 },
+      },
+      plugins: { tooltip: { callbacks: { title: () => "", label } } },
     },
   };
 }
@@ -251,13 +332,19 @@ function stackedChart(rows, parts, colours, unit, { write, most }) {
   const label = ({ dataset, raw }) => `${dataset.label}: ${write(raw)}`;
   return {
     type: "bar",
-    height: 100 + 14 * parts.length + 27 * shown.length,
+    height: 100 + 14 * parts.length + rowHeight(shown.map(({ name }) => name)) * shown.length,
     data: { datasets, labels: shown.map(({ name }) => name) },
     plugins: [],
     options: {
       indexAxis: "y",
-      scales: { x: { ...axis(unit, { zero: true }), stacked: true, max: most }, y: { ...rowAxis(shown.map(({ name }) => name)), stacked: true } },
-      plugins: { legend: { display: true, labels: { boxWidth: 12 } }, tooltip: { callbacks: { label } } },
+      scales: {
+        x: { ...axis(unit, { zero: true }), stacked: true, max: most },
+        y: { ...rowAxis(shown.map(({ name }) => name)), stacked: true },
+      },
+      plugins: {
+        legend: { display: true, labels: { boxWidth: 12 } },
+        tooltip: { callbacks: { label } },
+      },
     },
   };
 }

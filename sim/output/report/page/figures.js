@@ -1,4 +1,4 @@
-// The life of a chart: its arms' looks, its caption, redrawing it, and saving it.
+// The life of a chart: its arms' looks, its caption, and redrawing it.
 
 // Okabe and Ito's colours. Further arms repeat them with other dashes and shapes.
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
@@ -7,28 +7,44 @@ const SHAPES = ["circle", "triangle", "rect", "rectRot", "star", "crossRot"];
 const INK = "#1c2126";
 const SOFT = "#59636e";
 
-const view = { hidden: new Set(), focus: null, bands: true };
+const view = { hidden: new Set(), focus: null, bands: true, study: "" };
 const looks = new Map([["control", { colour: INK, dash: [], shape: "circle" }]]);
 
 // With more arms than colours, those whose names start alike share a colour, if that tells all apart.
 function assignLooks(allNames) {
   const names = [...new Set(allNames)].filter((name) => !looks.has(name));
   const stemOf = (name) => name.split(/[ :]/)[0];
-  const families = [...new Set(names.map(stemOf))].map((stem) => names.filter((name) => stemOf(name) === stem));
-  const byFamily = names.length > COLOURS.length && families.length <= COLOURS.length && families.every(({ length }) => length <= DASHES.length);
+  const families = [...new Set(names.map(stemOf))].map((stem) =>
+    names.filter((name) => stemOf(name) === stem),
+  );
+  const byFamily =
+    names.length > COLOURS.length &&
+    families.length <= COLOURS.length &&
+    families.every(({ length }) => length <= DASHES.length);
   for (const [index, name] of names.entries()) {
     const family = families.findIndex((members) => members.includes(name));
-    const lap = byFamily ? families[family].indexOf(name) : Math.floor(index / COLOURS.length) % DASHES.length;
-    looks.set(name, { colour: COLOURS[byFamily ? family : index % COLOURS.length], dash: DASHES[lap], shape: SHAPES[lap] });
+    const lap = byFamily
+      ? families[family].indexOf(name)
+      : Math.floor(index / COLOURS.length) % DASHES.length;
+    looks.set(name, {
+      colour: COLOURS[byFamily ? family : index % COLOURS.length],
+      dash: DASHES[lap],
+      shape: SHAPES[lap],
+    });
   }
 }
 
 const isShown = (name) => !view.hidden.has(name);
-const faded = (colour, opacity) => colour + Math.round(255 * opacity).toString(16).padStart(2, "0");
+const faded = (colour, opacity) =>
+  colour +
+  Math.round(255 * opacity)
+    .toString(16)
+    .padStart(2, "0");
 
 // The start of a dataset for an arm. The others recede while one has the focus.
 function datasetFor(name, look = looks.get(name)) {
-  const colour = view.focus === null || view.focus === name ? look.colour : faded(look.colour, 0.13);
+  const colour =
+    view.focus === null || view.focus === name ? look.colour : faded(look.colour, 0.13);
   return {
     label: name,
     look,
@@ -40,17 +56,28 @@ function datasetFor(name, look = looks.get(name)) {
   };
 }
 
+const SWATCH = 42;
+
+// From (x, y) rightwards: the arm's symbol and then its line.
+function paintSwatch(pen, { colour, dash, shape }, x, y) {
+  Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: 1.7 });
+  pen.setLineDash(dash);
+  pen.stroke(new Path2D(`M${x + 12} ${y}H${x + SWATCH}`));
+  pen.setLineDash([]);
+  Chart.helpers.drawPoint(
+    pen,
+    { pointStyle: shape, radius: 3.5, rotation: 0, borderWidth: 1 },
+    x + 5,
+    y,
+  );
+}
+
 function swatch(name) {
-  const { colour, dash, shape } = looks.get(name);
   const canvas = element("canvas.swatch");
-  [canvas.width, canvas.height] = [84, 36];
+  [canvas.width, canvas.height] = [3 * SWATCH, 36];
   const pen = canvas.getContext("2d");
   pen.scale(3, 3);
-  Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: 2 });
-  pen.setLineDash(dash);
-  pen.stroke(new Path2D("M0 6H28"));
-  pen.setLineDash([]);
-  Chart.helpers.drawPoint(pen, { pointStyle: shape, radius: 3.5, rotation: 0, borderWidth: 1 }, 14, 6);
+  paintSwatch(pen, looks.get(name), 0, 6);
   return canvas;
 }
 
@@ -59,7 +86,10 @@ function prose(text, stem) {
   return text.split(/[\x02\x03]/).map((part, i) => {
     if (i % 2 === 0) return part;
     const rest = part.slice(`${stem} `.length);
-    const name = element("span.mention", part.startsWith(`${stem} `) && rest.includes("=") ? rest : part);
+    const name = element(
+      "span.mention",
+      part.startsWith(`${stem} `) && rest.includes("=") ? rest : part,
+    );
     name.style.borderColor = looks.get(part)?.colour ?? "";
     return name;
   });
@@ -86,7 +116,8 @@ const drawAll = () => plots.forEach((_, box) => draw(box));
 const inSight = new Set();
 const sight = new IntersectionObserver(
   (entries) => {
-    for (const { target, isIntersecting } of entries) inSight[isIntersecting ? "add" : "delete"](target);
+    for (const { target, isIntersecting } of entries)
+      inSight[isIntersecting ? "add" : "delete"](target);
     inSight.forEach(draw);
   },
   { rootMargin: "300px" },
@@ -111,31 +142,6 @@ function replaceContent(node, ...children) {
   if (node.isConnected) drawAll();
 }
 
-// With its title and legend, on white, at four times the screen's resolution.
-function saveImage(title, makeConfig) {
-  const config = makeConfig();
-  const names = config.data.datasets.map((dataset) => dataset.label);
-  const legendRows = Math.ceil(names.length / Math.max(1, Math.floor(660 / (50 + 6 * Math.max(...names.map((name) => name.length))))));
-  const canvas = element("canvas");
-  [canvas.width, canvas.height] = [720, (config.height ?? 270) + 110 + 22 * legendRows];
-  Object.assign(config.options, { responsive: false, devicePixelRatio: 4, layout: { padding: 14 } });
-  const { plugins } = config.options;
-  plugins.title = { display: true, text: title, color: INK, align: "start", font: { size: 15 } };
-  plugins.legend = { ...plugins.legend, display: true };
-  config.plugins.push({
-    beforeDraw({ ctx, width, height }) {
-      ctx.fillStyle = "#fff";
-      ctx.fillRect(0, 0, width, height);
-    },
-  });
-  const chart = new Chart(canvas, config);
-  const link = element("a");
-  link.download = `${title.toLowerCase().replace(/[^a-z0-9]+/g, "-")}.png`;
-  link.href = chart.toBase64Image();
-  link.click();
-  chart.destroy();
-}
-
 // `makeConfig` gives the chart for the arms that are shown at the time.
 function chartFigure(title, reading, makeConfig) {
   const canvas = element("canvas");
@@ -145,6 +151,12 @@ function chartFigure(title, reading, makeConfig) {
   plots.set(box, { makeConfig, stale: true });
   sight.observe(box);
   const save = element("button", "Save PNG");
-  save.onclick = () => saveImage(title, makeConfig);
-  return element("figure", element("figcaption", element("span", title), save), element("p.reading", reading), box);
+  const { study } = view;
+  save.onclick = () => saveImage(study ? `${title} (${study})` : title, reading, makeConfig());
+  return element(
+    "figure",
+    element("figcaption", element("span", title), save),
+    element("p.reading", reading),
+    box,
+  );
 }

@@ -37,14 +37,34 @@ function inParts(columns) {
 }
 
 function effectsTable(run, { row: rows, baseline }) {
-  const line = ({ name, linksAdded }, cells) => element("tr", armHeading(name), element("td", count(linksAdded)), cells);
+  const line = ({ name, linksAdded, linksLeft }, cells) =>
+    element(
+      "tr",
+      armHeading(name),
+      element(
+        "td",
+        count(linksAdded),
+        linksLeft !== undefined && element("small", `${count(linksLeft)} remain`),
+      ),
+      cells,
+    );
   return inParts(headlinesOf(run, rows)).map((metrics) =>
     table(
       "table",
-      ["Arm", "Links added", ...metrics.map(({ title }) => title)].map((text) => element("th", text)),
+      ["Arm", "Links added", ...metrics.map(({ title }) => title)].map((text) =>
+        element("th", text),
+      ),
       [
-        line(run.arm[baseline], metrics.map(({ level }) => element("td", figure(level, 4)))),
-        rows.map(({ arm, effect }) => line(run.arm[arm], metrics.map(({ index }) => effectCell(effect[index])))),
+        line(
+          run.arm[baseline],
+          metrics.map(({ level }) => element("td", figure(level, 4))),
+        ),
+        rows.map(({ arm, effect }) =>
+          line(
+            run.arm[arm],
+            metrics.map(({ index }) => effectCell(effect[index])),
+          ),
+        ),
       ],
     ),
   );
@@ -55,12 +75,31 @@ function robustnessTable({ condition, row: rows }) {
   return inParts([...condition.keys()]).map((cases) =>
     table(
       "table",
-      [element("th", "Arm"), words("th", "Metric"), words("th", "Sign"), cases.map((i) => element("th", condition[i]))],
+      [
+        element("th", "Arm"),
+        words("th", "Metric"),
+        words("th", "Sign"),
+        cases.map((i) => element("th", condition[i])),
+      ],
       rows.map(({ arm, metric, verdict, effect, linksAdded }, index) => {
-        const dose = (i) => element("td", count(effect[i].effect === undefined ? undefined : linksAdded[i]));
+        const dose = (i) =>
+          element("td", count(effect[i].effect === undefined ? undefined : linksAdded[i]));
         return [
-          arm !== rows[index - 1]?.arm && element("tr", armHeading(arm), words("td", "Links added"), element("td"), cases.map(dose)),
-          element("tr", element("th"), words("td", metric.title), words("td", verdict), cases.map((i) => effectCell(effect[i]))),
+          arm !== rows[index - 1]?.arm &&
+            element(
+              "tr",
+              armHeading(arm),
+              words("td", "Links added"),
+              element("td"),
+              cases.map(dose),
+            ),
+          element(
+            "tr",
+            element("th"),
+            words("td", metric.title),
+            words("td", verdict),
+            cases.map((i) => effectCell(effect[i])),
+          ),
         ];
       }),
     ),
@@ -68,13 +107,22 @@ function robustnessTable({ condition, row: rows }) {
 }
 
 function gainersTable(run, { gainer = [] }) {
-  if (gainer.length === 0) return element("p.note", "Nobody has more in-links than in the control.");
+  if (gainer.length === 0)
+    return element("p.note", "Nobody has more in-links than in the control.");
   const mean = (value) => written(value, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
   return table(
     "table.tight",
-    ["Account", run.group && "Group", "In-links in the control", "Gained"].map((text) => text && element("th", text)),
+    ["Account", run.group && "Group", "In-links in the control", "Gained"].map(
+      (text) => text && element("th", text),
+    ),
     gainer.map(({ id, group, before, gain }) =>
-      element("tr", element("th", id), run.group && element("td", group || "–"), element("td", count(before)), element("td", `+${mean(gain)}`)),
+      element(
+        "tr",
+        element("th", id),
+        run.group && element("td.name", group || "–"),
+        element("td", count(before)),
+        element("td", `+${mean(gain)}`),
+      ),
     ),
   );
 }
@@ -86,7 +134,13 @@ function mixingTable(run, arm) {
   };
   const cell = (share, control) => {
     if (share === undefined) return element("td.unclaimed", "–");
-    const change = arm !== run.arm[0] && control !== undefined && element("small", `${signed(100 * (share - control), 2)} points`);
+    const change =
+      arm !== run.arm[0] &&
+      control !== undefined &&
+      element(
+        "small",
+        `${written(100 * (share - control), { minimumFractionDigits: 2, maximumFractionDigits: 2, signDisplay: "exceptZero" })} points`,
+      );
     const node = element("td", percent(share), change);
     node.style.background = faded("#59636e", 0.3 * Math.sqrt(share));
     return node;
@@ -96,7 +150,11 @@ function mixingTable(run, arm) {
     [element("th", "From ↓ to →"), run.group.map(({ name }) => element("th", name))],
     run.group.map(({ name }, from) => {
       const control = sharesOf(run.arm[0].group[from]);
-      return element("tr", element("th", name), sharesOf(arm.group[from]).map((share, to) => cell(share, control[to])));
+      return element(
+        "tr",
+        element("th", name),
+        sharesOf(arm.group[from]).map((share, to) => cell(share, control[to])),
+      );
     }),
   );
 }

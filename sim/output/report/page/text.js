@@ -10,14 +10,20 @@ function element(tag, ...children) {
 }
 
 function chooser(label, options, chosen, onChange) {
-  const select = element("select", options.map((text) => element("option", text)));
+  const select = element(
+    "select",
+    options.map((text) => element("option", text)),
+  );
   select.selectedIndex = chosen;
   select.onchange = () => onChange(select.selectedIndex);
   return element("label", label, " ", select);
 }
 
 function factList(facts, write = (text) => text) {
-  return element("dl", facts.map(({ label, text }) => [element("dt", label), element("dd", write(text))]));
+  return element(
+    "dl",
+    facts.map(({ label, text }) => [element("dt", label), element("dd", write(text))]),
+  );
 }
 
 function written(value, options) {
@@ -35,13 +41,27 @@ function figure(value, digits = 3, signDisplay = "auto") {
 const signed = (value, digits = 3) => figure(value, digits, "exceptZero");
 const count = (value) => written(value, { maximumFractionDigits: 0 });
 const percent = (share) => `${figure(100 * share, share < 0.1 ? 2 : 3)}%`;
-const shortened = (text, most = 36) =>
-  text.length <= most ? text : `${text.slice(0, most / 2 - 1)}…${text.slice(-most / 2)}`;
+
+// Lines that each satisfy `fits`, broken between words where that is enough.
+function wrapped(text, fits) {
+  const lines = [];
+  for (const word of text.split(" ")) {
+    if (lines.length > 0 && fits(`${lines.at(-1)} ${word}`)) {
+      lines.push(`${lines.pop()} ${word}`);
+      continue;
+    }
+    lines.push("");
+    for (const letter of word)
+      lines.push(fits(lines.at(-1) + letter) ? lines.pop() + letter : letter);
+  }
+  return lines;
+}
 
 const SECOND = 1000;
 const HOUR = 3600 * SECOND;
 const DAY = 24 * HOUR;
-const inUtc = (time, options) => new Date(time).toLocaleString("en-GB", { ...options, timeZone: "UTC" });
+const inUtc = (time, options) =>
+  new Date(time).toLocaleString("en-GB", { ...options, timeZone: "UTC" });
 const instant = (time) => `${inUtc(time, { dateStyle: "medium", timeStyle: "medium" })} UTC`;
 
 // At most seven round instants from `first` to `last`, with their labels.
@@ -58,7 +78,9 @@ function timeTicks(first, last) {
     }
     return ticks;
   }
-  const months = [1, 2, 3, 6, 12, 24, 60, 120, 240, 1200].find((n) => last - first <= 7 * 30 * n * DAY);
+  const months = [1, 2, 3, 6, 12, 24, 60, 120, 240, 1200].find(
+    (n) => last - first <= 7 * 30 * n * DAY,
+  );
   const year = new Date(first).getUTCFullYear();
   for (let month = 0; Date.UTC(year, month) <= last; month += months) {
     const value = Date.UTC(year, month);
