@@ -273,6 +273,7 @@ function forestChart(conditions, rows, unit, isSpread = true) {
   const label = ({ dataset, raw }) => `${dataset.label}: ${withMargin(raw.x, raw.margin, signed)}`;
   return {
     type: "scatter",
+    namesArms: !isSpread,
     height:
       100 +
       conditions.length * Math.max(rowHeight(conditions) - 4, isSpread ? 8 * shown.length : 0),

@@ -30,7 +30,7 @@ function saveImage(title, reading, config) {
   const font = `12px ${Chart.defaults.font.family}`;
   const { items, height } = layOut(
     Object.assign(canvas.getContext("2d"), { font }),
-    config.data.datasets,
+    config.namesArms ? [] : config.data.datasets,
     `${reading} ${config.caption ?? ""}`.trim(),
   );
   const heading = wrapped(title, ({ length }) => length <= 80);
