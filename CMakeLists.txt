@@ -39,6 +39,9 @@ add_subdirectory(proto)
 
 # Fused multiply-adds would make the last digits depend on the processor.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off)
+set(common_headers <algorithm> <filesystem> <map> <absl/container/flat_hash_map.h>
+    <absl/status/statusor.h> <absl/strings/str_cat.h> <absl/strings/str_format.h>
+    <absl/strings/str_split.h> <proto/journal.pb.h> <proto/trace.pb.h>)
 add_subdirectory(core)
 add_subdirectory(sim)
 add_subdirectory(tools/cli)

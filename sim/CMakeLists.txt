@@ -15,3 +15,4 @@ target_include_directories(linkloop_sim SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 target_link_libraries(linkloop_sim
   PUBLIC linkloop_core linkloop_proto absl::str_format absl::time
   PRIVATE Boost::headers LibArchive::LibArchive LibXml2::LibXml2 ZLIB::ZLIB ${CSV_LIBRARY})
+target_precompile_headers(linkloop_sim PRIVATE ${common_headers})

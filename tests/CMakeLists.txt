@@ -7,6 +7,7 @@ target_link_libraries(linkloop_tests PRIVATE
   linkloop_sim GTest::gmock GTest::gtest_main LibArchive::LibArchive)
 target_compile_definitions(linkloop_tests PRIVATE
   LINKLOOP_PROGRAM="$<TARGET_FILE:linkloop>" LINKLOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(linkloop_tests PRIVATE ${common_headers} <gmock/gmock.h>)
 add_dependencies(linkloop_tests linkloop)
 gtest_discover_tests(linkloop_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 

@@ -14,17 +14,19 @@ namespace linkloop {
 namespace {
 
 // Without the words in which a generated name gives the option a value.
-std::string Unnamed(const std::string& option, const std::string& name) {
-  const auto keeps = [&](absl::string_view word) { return !absl::StartsWith(word, option + "="); };
+std::string Unnamed(absl::string_view option, const std::string& name) {
+  const auto keeps = [&](absl::string_view word) {
+    return !absl::StartsWith(word, absl::StrCat(option, "="));
+  };
   return absl::StrJoin(absl::StrSplit(name, ' ', keeps), " ");
 }
 
 // Takes the option out of the owner's sweeps and windows.
 template <typename Owner>
-bool ClearWithin(const std::string& option, Owner& owner);
+bool ClearWithin(absl::string_view option, Owner& owner);
 
-bool Clear(const std::string& option, proto::Arm& arm) {
-  const Option* const field = proto::Arm::descriptor()->FindFieldByName(option);
+bool Clear(absl::string_view option, proto::Arm& arm) {
+  const Option* const field = proto::Arm::descriptor()->FindFieldByName(std::string(option));
   const bool was_set = field != nullptr && IsSet(arm, *field);
   if (was_set) proto::Arm::GetReflection()->ClearField(&arm, field);
   const bool found = ClearWithin(option, arm) || was_set;
@@ -33,7 +35,7 @@ bool Clear(const std::string& option, proto::Arm& arm) {
 }
 
 template <typename Owner>
-bool ClearSweep(const std::string& option, Owner& owner) {
+bool ClearSweep(absl::string_view option, Owner& owner) {
   const Owner before = owner;
   owner.clear_sweep();
   for (int i = 0; i < before.sweep_size(); ++i) {
@@ -46,7 +48,7 @@ bool ClearSweep(const std::string& option, Owner& owner) {
 }
 
 template <typename Owner>
-bool ClearWithin(const std::string& option, Owner& owner) {
+bool ClearWithin(absl::string_view option, Owner& owner) {
   bool found = ClearSweep(option, owner);
   for (proto::Window& window : *owner.mutable_window()) {
     if (window.has_change()) found |= Clear(option, *window.mutable_change());
@@ -55,7 +57,7 @@ bool ClearWithin(const std::string& option, Owner& owner) {
 }
 
 // Those that the option alone told apart become one.
-bool ClearEach(const std::string& option, google::protobuf::RepeatedPtrField<proto::Arm>& arms) {
+bool ClearEach(absl::string_view option, google::protobuf::RepeatedPtrField<proto::Arm>& arms) {
   bool found = false;
   for (proto::Arm& arm : arms) found |= Clear(option, arm);
   if (!found) return false;
@@ -69,9 +71,9 @@ bool ClearEach(const std::string& option, google::protobuf::RepeatedPtrField<pro
 }
 
 bool ClearEverywhere(const Option& option, proto::Scenario& scenario) {
-  const std::string name(option.name());
+  const absl::string_view name = option.name();
   Message& owner = OwnerOf(option, scenario);
-  owner.GetReflection()->ClearField(&owner, owner.GetDescriptor()->FindFieldByName(name));
+  owner.GetReflection()->ClearField(&owner, owner.GetDescriptor()->FindFieldByName(option.name()));
   if (name == "events") scenario.mutable_input()->clear_generate();
   bool found = ClearWithin(name, scenario);
   found |= ClearEach(name, *scenario.mutable_arm());
