@@ -18,8 +18,10 @@ class Random final : public Predictor {
   }
 
   void Score(const Graph& graph, Shortlist& list) const override {
+    // Looking a user up costs a cache miss, so it is done only if some are withdrawn.
     list.FillFrom(
-        graph.users() - withdrawn_, [&](uint32_t i) { return order_[withdrawn_ + i]; },
+        graph.users() - withdrawn_,
+        [&](uint32_t i) { return withdrawn_ == 0 ? i : order_[withdrawn_ + i]; },
         [&](UserId user) { return Draws(list.TieBreak(user)).Uniform(0); });
   }
 
