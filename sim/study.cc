@@ -61,7 +61,7 @@ class Runner {
       if (!name.empty()) LINKLOOP_TRY(folders_.back().CheckAvailable(options_.overwrite, inputs));
     }
     LINKLOOP_TRY(MakePlans());
-    return plans_.size() > 1 ? ShareClock() : absl::OkStatus();
+    return ShareClock();
   }
 
   // Studies must differ only in what is swept, so what the scenario leaves open they get alike.
@@ -74,6 +74,10 @@ class Runner {
       step = std::min(step, plan.clock.step);
       divisor = std::gcd(divisor, plan.clock.every);
     }
+    const auto agrees = [&](const Plan& plan) {
+      return plan.clock.warmup == warmup && plan.clock.step == step;
+    };
+    if (std::ranges::all_of(plans_, agrees)) return absl::OkStatus();
     for (auto& [name, scenario] : studies_) {
       if (!scenario.has_warmup()) scenario.set_warmup(FormatDuration(warmup));
       if (scenario.has_step()) continue;

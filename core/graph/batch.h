@@ -21,7 +21,6 @@ struct Link {
   UserId target = 0;
 
   friend bool operator==(Link, Link) = default;
-  // NOLINTNEXTLINE(modernize-use-nullptr): it objects to the 0 in the compiler's own expansion.
   friend std::strong_ordering operator<=>(Link, Link) = default;
   template <typename State>
   friend State AbslHashValue(State state, Link link) {

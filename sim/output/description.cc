@@ -69,7 +69,7 @@ bool Anywhere(const Owner& owner, Holds holds) {
 std::string OnwardOf(const proto::Scenario& scenario, const proto::Arm& arm) {
   const double usual = arm.has_onward() ? arm.onward() : scenario.onward();
   std::string rates = absl::StrCat(usual);
-  for (const proto::Window& window : arm.window().empty() ? scenario.window() : arm.window()) {
+  for (const proto::Window& window : WindowsOf(scenario, arm)) {
     if (!window.change().has_onward() || window.change().onward() == usual) continue;
     absl::StrAppend(&rates, " ", window.change().onward(), " ", window.from(), " ", window.until());
   }

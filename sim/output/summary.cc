@@ -5,9 +5,10 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "core/status.h"
 #include "oneapi/tbb/parallel_for.h"
+#include "proto/notes.pb.h"
 #include "sim/output/csv_writer.h"
 
 namespace linkloop {
@@ -86,7 +87,7 @@ class Summariser {
   }
 
   bool Concerns(const Column& column, uint32_t arm) const {
-    if (absl::StrContains(column.field->name(), "group"))
+    if (column.field->options().GetExtension(proto::needs_groups))
       return !trace_.header().input().group().empty();
     if (!column.is_of(proto::SubsetMeasures::descriptor())) return true;
     const auto& arms = trace_.header().subset(column.part).arm();
@@ -114,8 +115,9 @@ class Summariser {
     result.relevant = true;
     result.baseline = MeanOf(estimator_.Level(baseline_, last_, column));
     result.value = MeanOf(estimator_.Level(arm, last_, column));
-    result.comparable = !absl::EndsWith(trace_.columns()[column].field->name(), "_rate") ||
-                        StepsOff(arm) == StepsOff(baseline_);
+    result.comparable =
+        !trace_.columns()[column].field->options().GetExtension(proto::needs_same_steps) ||
+        StepsOff(arm) == StepsOff(baseline_);
     if (!result.comparable) return result;
     result.effect = estimator_.Difference(arm, baseline_, last_, column);
     const std::optional<double> own = PerThousand(arm, column);

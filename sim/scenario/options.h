@@ -61,6 +61,12 @@ absl::Status CheckAccept(const proto::Arm& change, const Options& options) {
                  " any value above 0 acts alike; drop one of the two");
 }
 
+// The windows that an arm follows: its own, or else the scenario's.
+inline const google::protobuf::RepeatedPtrField<proto::Window>& WindowsOf(
+    const proto::Scenario& scenario, const proto::Arm& arm) {
+  return arm.window().empty() ? scenario.window() : arm.window();
+}
+
 // The scenario or its input, whichever has the option.
 Message& OwnerOf(const Option& option, proto::Scenario& scenario);
 

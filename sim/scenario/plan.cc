@@ -95,8 +95,7 @@ void AddPeriods(const Plan& plan, uint32_t arm, proto::Header& header) {
   const Schedule& schedule = plan.schedules[arm];
   std::set<uint32_t> bounds = {1, plan.clock.steps};
   for (const Schedule::Span span : schedule.spans) bounds.insert({span.first, span.end});
-  const auto& own = plan.scenario.arm(static_cast<int>(arm)).window();
-  const auto& windows = own.empty() ? plan.scenario.window() : own;
+  const auto& windows = WindowsOf(plan.scenario, plan.scenario.arm(static_cast<int>(arm)));
   for (auto bound = bounds.begin(); !windows.empty() && *bound < plan.clock.steps; ++bound) {
     const int index = static_cast<int>(schedule.IndexAt(*bound));
     const bool off = !schedule.policies[index].predictor;

@@ -83,7 +83,7 @@ absl::StatusOr<Schedule> Schedule::For(const proto::Scenario& scenario, proto::A
   LINKLOOP_ASSIGN(const Policy usual, Policy::For(inherited, arm));
   if (usual.predictor) arm.set_predictor(usual.options.predictor());
   Schedule schedule = {.policies = {usual}, .spans = {}};
-  for (const proto::Window& window : arm.window().empty() ? scenario.window() : arm.window()) {
+  for (const proto::Window& window : WindowsOf(scenario, arm)) {
     LINKLOOP_TRY(CheckWindow(window));
     LINKLOOP_ASSIGN(Policy policy, Policy::For(usual.options, window.change()));
     if (window.state() == proto::Window::off || !arm.has_predictor()) policy.predictor.reset();
