@@ -4,4 +4,5 @@ target_include_directories(linkloop_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(linkloop_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_link_libraries(linkloop_core PUBLIC
   absl::flat_hash_map absl::flat_hash_set absl::status absl::statusor absl::strings
-  hwy::hwy hwy::hwy_contrib TBB::tbb)
+  absl::str_format BLAS::BLAS Boost::headers Eigen3::Eigen hwy::hwy hwy::hwy_contrib TBB::tbb)
+target_compile_definitions(linkloop_core PUBLIC EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)

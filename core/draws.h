@@ -31,6 +31,7 @@ enum class Purpose : uint64_t {
   kOnward = 11,
   kRewiring = 12,
   kAudience = 13,
+  kTestPairs = 14,
 };
 
 // The stable hash of an id's bytes.

@@ -11,8 +11,9 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(linkloop_sim STATIC ${sources} ${embedded})
 target_compile_definitions(linkloop_sim PUBLIC LINKLOOP_VERSION="${PROJECT_VERSION}")
-target_include_directories(linkloop_sim SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
+target_include_directories(linkloop_sim SYSTEM PRIVATE ${CSV_INCLUDE_DIR} ${STEMMER_INCLUDE_DIR})
 target_link_libraries(linkloop_sim
   PUBLIC linkloop_core linkloop_proto absl::str_format absl::time
-  PRIVATE Boost::headers LibArchive::LibArchive LibXml2::LibXml2 ZLIB::ZLIB ${CSV_LIBRARY})
+  PRIVATE ICU::uc LibArchive::LibArchive LibXml2::LibXml2 ZLIB::ZLIB ${CSV_LIBRARY}
+          ${STEMMER_LIBRARY})
 target_precompile_headers(linkloop_sim PRIVATE ${common_headers})

@@ -59,7 +59,7 @@ class Simulation {
                     JournalWriter::Create(folder_.journal(index, replicate)));
     Arm arm(plan_, timeline_, groups_, index, replicate);
     for (const Step& step : timeline_.steps) {
-      const Outcome outcome = arm.Advance(step);
+      LINKLOOP_ASSIGN(const Outcome outcome, arm.Advance(step));
       journal.AddChanges(outcome.changes);
       journal.AddMoves(arm.network().communities().moved(), arm.network().communities().labels());
       if (plan_.scenario.keep_lists()) journal.AddLists(outcome.round.suggestions);

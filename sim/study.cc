@@ -8,15 +8,13 @@
 #include <vector>
 
 #include "core/status.h"
-#include "oneapi/tbb/global_control.h"
-#include "oneapi/tbb/info.h"
-#include "oneapi/tbb/task_arena.h"
 #include "sim/input/barred.h"
 #include "sim/input/read_log.h"
 #include "sim/output/report/section.h"
 #include "sim/scenario/scenario_file.h"
 #include "sim/scenario/sweep.h"
 #include "sim/simulation.h"
+#include "sim/threads.h"
 
 namespace linkloop {
 namespace {
@@ -100,10 +98,10 @@ class Runner {
 
   // Holds one log at a time, and reads it again only for another input.
   absl::Status Load(const Plan& plan) {
-    const std::string input = Portable(plan.scenario).input().SerializeAsString();
+    const std::pair input(Portable(plan.scenario).input().SerializeAsString(), plan.text);
     if (loaded_ == input) return absl::OkStatus();
     log_ = {};
-    LINKLOOP_ASSIGN(log_, ReadLog(plan.scenario.input()));
+    LINKLOOP_ASSIGN(log_, ReadLog(plan.scenario.input(), plan.text));
     loaded_ = input;
     return absl::OkStatus();
   }
@@ -160,15 +158,13 @@ class Runner {
   std::vector<Plan> plans_;
 
   EventLog log_;
-  std::optional<std::string> loaded_;  // The input that it came from.
+  std::optional<std::pair<std::string, TextUse>> loaded_;  // The input that it came from.
 };
 
 }  // namespace
 
 absl::StatusOr<Results> RunStudy(const proto::Scenario& scenario, const StudyOptions& options) {
-  const int threads = options.threads > 0 ? options.threads : tbb::info::default_concurrency();
-  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-  return tbb::task_arena(threads).execute([&] { return Runner(scenario, options).Run(); });
+  return WithThreads(options.threads, [&] { return Runner(scenario, options).Run(); });
 }
 
 }  // namespace linkloop

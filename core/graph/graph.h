@@ -40,12 +40,17 @@ struct Degrees {
 
 // One of a user's neighbourhoods, as a range of the runs.
 struct Side {
+  friend bool operator==(Side, Side) = default;
+
   uint8_t first;
   uint8_t last;
 };
 inline constexpr Side kOut = {0, 2};
 inline constexpr Side kIn = {1, 3};
 inline constexpr Side kEitherWay = {0, 3};
+
+// The side on which a user stands for their neighbours on this one.
+constexpr Side Reversed(Side side) { return side == kOut ? kIn : side == kIn ? kOut : side; }
 
 class Graph {
  public:

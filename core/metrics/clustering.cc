@@ -148,4 +148,24 @@ void Clustering::Measure(const Graph& /*graph*/, Readings& readings) const {
   readings["clustering"] = static_cast<double>(closed_) / static_cast<double>(paths_);
 }
 
+// A link a -> b closes a cycle with each user in both in(a) and out(b). The end whose side is the
+// larger marks it, and the other's is read.
+double Clustering::CyclicShare(const Graph& graph) const {
+  std::vector<uint8_t> marks(graph.users());
+  int64_t cycles = 0;
+  for (UserId user = 0; user < graph.users(); ++user) {
+    for (const Side side : {kOut, kIn}) {
+      const Users marked = graph.side(user, Reversed(side));
+      for (const UserId third : marked) marks[third] = 1;
+      for (const UserId other : graph.side(user, side)) {
+        const Users read = graph.side(other, side);
+        if (read.size() + (side == kIn ? 1 : 0) > marked.size()) continue;
+        for (const UserId third : read) cycles += marks[third];
+      }
+      for (const UserId third : marked) marks[third] = 0;
+    }
+  }
+  return static_cast<double>(cycles) / static_cast<double>(paths_);
+}
+
 }  // namespace linkloop

@@ -19,6 +19,9 @@ class Clustering final : public Tracker {
   void Update(const Graph& graph, const Change& change) override;
   void Measure(const Graph& graph, Readings& readings) const override;
 
+  // The share of the same paths that have the link w -> u, counted afresh. Needs some paths.
+  double CyclicShare(const Graph& graph) const;
+
  private:
   int64_t paths_ = 0;
   int64_t closed_ = 0;

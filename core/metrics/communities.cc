@@ -5,6 +5,7 @@
 
 #include "core/metrics/community/level.h"
 #include "core/metrics/community/optimise.h"
+#include "core/metrics/community_links.h"
 #include "core/sort.h"
 
 namespace linkloop {
@@ -95,6 +96,7 @@ void Communities::Measure(const Graph& graph, Readings& readings) const {
   readings["communities"] = static_cast<double>(partition_.count());
   const int64_t links = graph.links();
   SetRatio(readings, "modularity", inside_ * links - partition_.expected(), links * links);
+  SetModularityComplement(readings, inside_, partition_.expected(), links);
 }
 
 }  // namespace linkloop

@@ -27,6 +27,8 @@ class Communities final : public Tracker {
   // By user. A newcomer starts with their own number for a label.
   const std::vector<Label>& labels() const { return partition_.labels(); }
 
+  size_t count() const { return partition_.count(); }
+
   // The users whose label the last update may have changed, ascending.
   const std::vector<UserId>& moved() const { return moved_; }
 

@@ -1,10 +1,4 @@
-// Inequality of in-, out- and total degree, in exact integers.
-//
-// With c_d the number of users whose degree is at least d, the numerator of the Gini index is
-//
-//     sum_i (2i - n - 1) d_i  =  sum over pairs of |d_i - d_j|  =  sum_{d >= 1} c_d (n - c_d),
-//
-// and a degree that moves by one changes a single c_d. So a link costs constant time.
+// Inequality of in-, out- and total degree, in exact integers. A link costs constant time.
 
 #ifndef LINKLOOP_CORE_METRICS_DEGREE_GINI_H_
 #define LINKLOOP_CORE_METRICS_DEGREE_GINI_H_
@@ -12,8 +6,8 @@
 #include <cstdint>
 #include <functional>
 #include <utility>
-#include <vector>
 
+#include "core/metrics/distribution.h"
 #include "core/metrics/tracker.h"
 
 namespace linkloop {
@@ -32,20 +26,6 @@ class DegreeGini final : public Tracker {
   void Measure(const Graph& graph, Readings& readings) const override;
 
  private:
-  class Distribution {
-   public:
-    void Move(uint32_t from, uint32_t to);
-    int64_t Spread(int64_t users) const { return users * sum_ - squares_; }  // The numerator.
-    int64_t SumOfLargest(int64_t count) const;
-    int64_t sum() const { return sum_; }
-    int64_t positive() const { return at_least_.front(); }
-
-   private:
-    std::vector<uint32_t> at_least_ = {0};  // c_1, c_2, ...
-    int64_t sum_ = 0;                       // Of c_d, which is that of the degrees.
-    int64_t squares_ = 0;                   // Of c_d.
-  };
-
   Membership counts_;
   int64_t users_ = 0;
   Distribution in_;

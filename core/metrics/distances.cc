@@ -102,4 +102,12 @@ void Distances::Measure(const Graph& graph, Readings& readings) const {
   readings["diameter"] = depth;
 }
 
+double Distances::MeanEccentricity() const {
+  double sum = 0;
+  for (size_t source = 0; source < sources_.size(); ++source) {
+    sum += groups_[source / kLanes].reach.eccentricity[source % kLanes];
+  }
+  return sum / static_cast<double>(sources_.size());
+}
+
 }  // namespace linkloop

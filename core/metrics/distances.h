@@ -27,6 +27,9 @@ class Distances final : public Tracker {
   void Update(const Graph& graph, const Change& change) override;
   void Measure(const Graph& graph, Readings& readings) const override;
 
+  // Over the sources, of the greatest distance to anyone whom they reach.
+  double MeanEccentricity() const;
+
  private:
   // kLanes of the sources.
   struct Group {

@@ -1,7 +1,11 @@
 #ifndef LINKLOOP_CORE_METRICS_TRACKER_H_
 #define LINKLOOP_CORE_METRICS_TRACKER_H_
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
@@ -12,6 +16,20 @@ namespace linkloop {
 
 // Values by the name of their trace column. A value that is undefined is left out.
 using Readings = absl::flat_hash_map<absl::string_view, double>;
+
+inline std::optional<double> ValueOf(const Readings& readings, absl::string_view name) {
+  const auto found = readings.find(name);
+  return found == readings.end() ? std::nullopt : std::optional(found->second);
+}
+
+// The names of the readings that are asked for.
+struct Wanted {
+  bool Any(std::initializer_list<absl::string_view> some) const {
+    return std::find_first_of(names.begin(), names.end(), some.begin(), some.end()) != names.end();
+  }
+
+  std::vector<std::string> names;
+};
 
 // The ratio is undefined if `whole` is 0.
 inline void SetRatio(Readings& readings, absl::string_view name, int64_t part, int64_t whole) {

@@ -1,9 +1,13 @@
 #include "core/predict/catalogue.h"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/spelling.h"
 #include "core/status.h"
@@ -22,13 +26,42 @@ absl::StatusOr<const Named*> Find(const std::vector<Named>& all, absl::string_vi
   return UnknownName(what, name, names);
 }
 
+// The one spelling of a value, so that equal settings are equal text.
+absl::StatusOr<std::string> Spell(const PredictorKind& kind, const PredictorOption& option,
+                                  const std::string& value) {
+  const std::string name = absl::StrCat(kind.name, " ", option.name);
+  if (std::ranges::find(option.choices, value) != option.choices.end()) return value;
+  if (!option.choices.empty()) return UnknownName(name, value, option.choices);
+  double number = 0;
+  if (absl::SimpleAtod(value, &number) && number >= option.least && number <= option.most &&
+      (!option.whole || number == std::floor(number))) {
+    return absl::StrFormat("%.15g", number);
+  }
+  return Invalid(name, " is ", Quoted(value), "; it must be ", DescribeValues(option));
+}
+
 }  // namespace
 
 const std::vector<PredictorKind>& PredictorKinds() {
   static const std::vector<PredictorKind> kinds = {
-      RandomKind(), PopularityKind(), CommonNeighborsKind(), JaccardKind(), AdamicAdarKind(),
+      RandomKind(),   PopularityKind(), CommonNeighborsKind(),
+      JaccardKind(),  AdamicAdarKind(), LocalPathKind(),
+      KatzKind(),     GlobalLhnKind(),  MatrixForestKind(),
+      PageRankKind(), SalsaKind(),      UserKnnKind(),
+      ItemKnnKind(),  ImplicitMfKind(), ContentKind(),
   };
   return kinds;
+}
+
+std::string DescribeValues(const PredictorOption& option) {
+  if (!option.choices.empty()) return absl::StrJoin(option.choices, ", ");
+  return absl::StrFormat("a %snumber from %.15g to %.15g", option.whole ? "whole " : "",
+                         option.least, option.most);
+}
+
+double Settings::Number(const std::string& name) const {
+  double number = 0;
+  return absl::SimpleAtod(at(name), &number) ? number : std::nan("");
 }
 
 absl::StatusOr<PredictorSpec> PredictorSpec::Parse(absl::string_view text) {
@@ -38,18 +71,25 @@ absl::StatusOr<PredictorSpec> PredictorSpec::Parse(absl::string_view text) {
   for (const absl::string_view part : std::span(parts).subspan(1)) {
     const std::pair<std::string, std::string> setting =
         absl::StrSplit(part, absl::MaxSplits('=', 1));
-    const auto& [name, value] = setting;
+    const auto& [name, written] = setting;
     LINKLOOP_ASSIGN(const PredictorOption* option,
                     Find(spec.kind->options, spec.kind->name + " option", name));
-    if (std::ranges::find(option->choices, value) == option->choices.end()) {
-      return UnknownName(absl::StrCat(spec.kind->name, " ", name), value, option->choices);
-    }
-    if (!spec.settings.insert(setting).second) {
+    LINKLOOP_ASSIGN(const std::string value, Spell(*spec.kind, *option, written));
+    if (!spec.settings.emplace(name, value).second) {
       return Invalid("predictor ", Quoted(text), " sets ", name, " twice; keep one value");
     }
   }
+  const Settings given = spec.settings;
   for (const PredictorOption& option : spec.kind->options) {
-    spec.settings.emplace(option.name, option.choices.front());
+    if (!option.usual.empty()) spec.settings.emplace(option.name, option.usual);
+  }
+  for (const PredictorOption& option : spec.kind->options) {
+    if (!given.contains(option.name)) continue;
+    if (given.contains(option.replaces)) {
+      return Invalid("predictor ", Quoted(text), " sets both ", option.name, " and ",
+                     option.replaces, "; keep one");
+    }
+    spec.settings.erase(option.replaces);
   }
   return spec;
 }
@@ -58,8 +98,7 @@ std::string PredictorSpec::ToString(bool with_defaults) const {
   std::string text = kind->name;
   for (const auto& [name, value] : settings) {
     const auto option = std::ranges::find(kind->options, name, &PredictorOption::name);
-    if (with_defaults || value != option->choices.front())
-      absl::StrAppend(&text, ":", name, "=", value);
+    if (with_defaults || value != option->usual) absl::StrAppend(&text, ":", name, "=", value);
   }
   return text;
 }

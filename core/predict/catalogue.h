@@ -18,8 +18,21 @@ PredictorKind PopularityKind();
 PredictorKind CommonNeighborsKind();
 PredictorKind JaccardKind();
 PredictorKind AdamicAdarKind();
+PredictorKind LocalPathKind();
+PredictorKind KatzKind();
+PredictorKind GlobalLhnKind();
+PredictorKind MatrixForestKind();
+PredictorKind PageRankKind();
+PredictorKind SalsaKind();
+PredictorKind UserKnnKind();
+PredictorKind ItemKnnKind();
+PredictorKind ImplicitMfKind();
+PredictorKind ContentKind();
 
 const std::vector<PredictorKind>& PredictorKinds();
+
+// Such as "a number from 0 to 1".
+std::string DescribeValues(const PredictorOption& option);
 
 // A predictor with all its options settled.
 struct PredictorSpec {

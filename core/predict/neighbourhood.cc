@@ -10,42 +10,45 @@
 namespace linkloop {
 namespace {
 
-class Neighbourhood final : public Predictor {
+class Neighbourhood final : public UserByUser {
  public:
   explicit Neighbourhood(TwoHopRule rule) : rule_(rule) {}
 
-  void Prepare(const Graph& graph, Users audience) override {
-    index_.Build(graph, audience, rule_);
-  }
-
-  void Score(const Graph& graph, Shortlist& list) const override {
-    OfferTwoHopScores(graph, index_, rule_, list);
+  absl::Status Prepare(const Graph& graph, const Request& request) override {
+    index_.Build(graph, request.audience, rule_);
+    return absl::OkStatus();
   }
 
  private:
+  void Offer(const Graph& graph, Shortlist& list) const override {
+    OfferTwoHopScores(graph, index_, rule_, list);
+  }
+
   TwoHopRule rule_;
   TwoHopIndex index_;
 };
 
-Side SideNamed(const std::string& name, bool reversed = false) {
+Side SideNamed(const std::string& name) {
   if (name == "und") return kEitherWay;
-  return (name == "out") != reversed ? kOut : kIn;
+  return name == "out" ? kOut : kIn;
 }
 
 PredictorKind Kind(std::string name, std::string help, decltype(TwoHopRule::weight) weight,
                    bool over_union) {
   return {.name = std::move(name),
           .help = std::move(help),
-          .options = {{"user_side", {"und", "out", "in"}, "the user's contacts"},
-                      {"candidate_side", {"in", "out", "und"}, "the candidate's contacts"}},
-          .make = [=](const Settings& settings) {
-            return std::make_unique<Neighbourhood>(
-                TwoHopRule{.contacts = SideNamed(settings.at("user_side")),
-                           .onward = SideNamed(settings.at("candidate_side"), /*reversed=*/true),
-                           .inward = SideNamed(settings.at("candidate_side")),
-                           .weight = weight,
-                           .over_union = over_union});
-          }};
+          .options = {{"user_side", "the user's contacts", "und", {"und", "out", "in"}},
+                      {"candidate_side", "the candidate's contacts", "in", {"in", "out", "und"}}},
+          .make =
+              [=](const Settings& settings) {
+                return std::make_unique<Neighbourhood>(
+                    TwoHopRule{.contacts = SideNamed(settings.at("user_side")),
+                               .onward = Reversed(SideNamed(settings.at("candidate_side"))),
+                               .inward = SideNamed(settings.at("candidate_side")),
+                               .weight = weight,
+                               .over_union = over_union});
+              },
+          .symmetric = true};
 }
 
 double One(const Graph& /*graph*/, UserId /*contact*/) { return 1; }

@@ -13,7 +13,7 @@
 namespace linkloop {
 namespace {
 
-class Popularity final : public Predictor {
+class Popularity final : public UserByUser {
  public:
   void Observe(const Graph& graph, const Change& change) override {
     order_.Grow(graph.users());
@@ -26,12 +26,13 @@ class Popularity final : public Predictor {
     }
   }
 
-  void Prepare(const Graph& graph, Users /*audience*/) override {
+  absl::Status Prepare(const Graph& graph, const Request& /*request*/) override {
     tiers_.clear();
     for (uint32_t first = 0; first < above_.front(); first = tiers_.back().end) {
       const uint32_t degree = graph.degrees(order_[first]).in;
       tiers_.push_back({degree, first, above_[degree - 1]});
     }
+    return absl::OkStatus();
   }
 
   void Withdraw(const Graph& graph, UserId account) override {
@@ -42,7 +43,9 @@ class Popularity final : public Predictor {
     if (tier->first == tier->end) tiers_.erase(tier);
   }
 
-  void Score(const Graph& /*graph*/, Shortlist& list) const override {
+ private:
+  void Offer(const Graph& graph, Shortlist& list) const override {
+    if (list.Answer([&](UserId user) { return graph.degrees(user).in; })) return;
     for (auto tier = tiers_.begin(); tier != tiers_.end() && list.room() > 0; ++tier) {
       list.FillFrom(
           tier->end - tier->first, [&](uint32_t i) { return order_[tier->first + i]; },
@@ -50,7 +53,6 @@ class Popularity final : public Predictor {
     }
   }
 
- private:
   // The places of the users of one degree who can still be shown in this round.
   struct Tier {
     uint32_t degree;

@@ -3,51 +3,95 @@
 #ifndef LINKLOOP_CORE_PREDICT_PREDICTOR_H_
 #define LINKLOOP_CORE_PREDICT_PREDICTOR_H_
 
+#include <cstddef>
 #include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
 #include "core/graph/change.h"
 #include "core/graph/graph.h"
 #include "core/predict/shortlist.h"
 
 namespace linkloop {
 
+class TextProfiles;
+
+// What a round will ask of a predictor. It lasts as long as the round does.
+struct Request {
+  Users audience;
+  ListRules rules;
+  const TextProfiles* text = nullptr;  // For a predictor that needs it.
+  bool far_pairs = false;              // Whether scores far below any list's will be probed.
+};
+
+// Opens the list of the i-th of some users, passes it to `offer`, and takes what it then holds.
+using Serve = absl::FunctionRef<void(size_t i, absl::FunctionRef<void(Shortlist&)> offer)>;
+
 // Each arm and replicate has its own, for the whole run, so it may keep state between rounds.
 class Predictor {
  public:
+  // The most users that Score() is given at once.
+  static constexpr size_t kBatch = 32;
+
   virtual ~Predictor() = default;
 
   // Sees the graph after every step.
   virtual void Observe(const Graph& /*graph*/, const Change& /*change*/) {}
 
-  // Called once at the start of each round.
-  virtual void Prepare(const Graph& /*graph*/, Users /*audience*/) {}
+  // Called once at the start of each round. Fails if the options do not suit the graph.
+  virtual absl::Status Prepare(const Graph& graph, const Request& request) = 0;
 
   // Says, once, that an account cannot be shown in the rest of this round. Lists refuse it anyway,
   // but a predictor that calls FillFrom() must leave it out of that.
   virtual void Withdraw(const Graph& /*graph*/, UserId /*account*/) {}
 
-  // Offers scores to the list of one user. Runs for many users at once, and starts no tasks.
-  virtual void Score(const Graph& graph, Shortlist& list) const = 0;
+  // Serves some users of the audience, in order. Runs for many batches at once, and starts no
+  // tasks.
+  virtual void Score(const Graph& graph, Users users, Serve serve) const = 0;
 };
 
+// One that gains nothing from a batch.
+class UserByUser : public Predictor {
+ public:
+  void Score(const Graph& graph, Users users, Serve serve) const final {
+    for (size_t i = 0; i < users.size(); ++i) {
+      serve(i, [&](Shortlist& list) { Offer(graph, list); });
+    }
+  }
+
+ private:
+  virtual void Offer(const Graph& graph, Shortlist& list) const = 0;
+};
+
+// One of some choices, or else a number in a range.
 struct PredictorOption {
   std::string name;
-  std::vector<std::string> choices;  // The first is the default.
   std::string help;
+  std::string usual{};  // The default, if it has one.
+  std::vector<std::string> choices{};
+  double least = 0;
+  double most = 0;
+  bool whole = false;
+  std::string replaces{};  // An option that cannot be set beside it.
 };
 
-// A value for each of a predictor's options.
-using Settings = std::map<std::string, std::string>;
+// A value for each of a predictor's options that is in force.
+struct Settings : std::map<std::string, std::string> {
+  double Number(const std::string& name) const;
+};
 
 struct PredictorKind {
   std::string name;
   std::string help;
   std::vector<PredictorOption> options;
   std::function<std::unique_ptr<Predictor>(const Settings&)> make;
+  bool symmetric = false;  // Whether u and v score alike for each other where all links are mutual.
+  bool scores_all = true;  // Otherwise those whom it does not offer have no score, not one of 0.
+  bool needs_text = false;
 };
 
 }  // namespace linkloop

@@ -6,26 +6,27 @@
 namespace linkloop {
 namespace {
 
-class Random final : public Predictor {
+class Random final : public UserByUser {
  public:
-  void Prepare(const Graph& graph, Users /*audience*/) override {
+  absl::Status Prepare(const Graph& graph, const Request& /*request*/) override {
     order_.Grow(graph.users());
     withdrawn_ = 0;
+    return absl::OkStatus();
   }
 
   void Withdraw(const Graph& /*graph*/, UserId account) override {
     order_.MoveTo(account, withdrawn_++);
   }
 
-  void Score(const Graph& graph, Shortlist& list) const override {
+ private:
+  void Offer(const Graph& graph, Shortlist& list) const override {
+    const auto score = [&](UserId user) { return Draws(list.Draw(user)).Uniform(0); };
+    if (list.Answer(score)) return;
     // Looking a user up costs a cache miss, so it is done only if some are withdrawn.
     list.FillFrom(
         graph.users() - withdrawn_,
-        [&](uint32_t i) { return withdrawn_ == 0 ? i : order_[withdrawn_ + i]; },
-        [&](UserId user) { return Draws(list.TieBreak(user)).Uniform(0); });
+        [&](uint32_t i) { return withdrawn_ == 0 ? i : order_[withdrawn_ + i]; }, score);
   }
-
- private:
   UserOrder order_;  // Those withdrawn first.
   uint32_t withdrawn_ = 0;
 };
@@ -36,7 +37,8 @@ PredictorKind RandomKind() {
   return {.name = "random",
           .help = "candidates drawn uniformly",
           .options = {},
-          .make = [](const Settings&) { return std::make_unique<Random>(); }};
+          .make = [](const Settings&) { return std::make_unique<Random>(); },
+          .symmetric = true};
 }
 
 }  // namespace linkloop

@@ -1,20 +1,13 @@
 #include "core/predict/shortlist.h"
 
 #include <algorithm>
-#include <bit>
+#include <tuple>
 
 namespace linkloop {
 namespace {
 
-// Scores are compared at 32 significant bits, so that round-off does not split a tie.
-constexpr uint64_t kHalfStep = uint64_t{1} << 20;
-
-double Rounded(double score) {
-  return std::bit_cast<double>((std::bit_cast<uint64_t>(score) + kHalfStep) & ~(2 * kHalfStep - 1));
-}
-
 double LeastThatRoundsTo(double rounded) {
-  return std::bit_cast<double>(std::bit_cast<uint64_t>(rounded) - kHalfStep);
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(rounded) - kHalfScoreStep);
 }
 
 // Positive doubles are ordered as their bits are.
@@ -27,30 +20,44 @@ bool Better(const Candidate& a, const Candidate& b) {
 
 }  // namespace
 
-void Shortlist::Open(const Graph& graph, UserId user, uint32_t length, Draws ties, Draws sampling,
-                     const std::vector<bool>* withdrawn) {
+void Shortlist::Open(const Graph& graph, UserId user, const ListRules& rules) {
   graph_ = &graph;
-  withdrawn_ = withdrawn;
+  withdrawn_ = rules.withdrawn;
   user_ = user;
-  ties_ = ties.For(graph.hash(user));
-  sampling_ = sampling.For(graph.hash(user));
-  floor_ = 1e-300;
-  best_.resize(length);
+  ties_ = rules.ties.draws.For(graph.hash(user));
+  places_ = rules.ties.places;
+  sampling_ = rules.sampling.For(graph.hash(user));
+  floor_ = kLeastScore;
+  best_.resize(rules.length);
   size_ = 0;
+  fill_ = rules.fill;
+  negative_.clear();
+  probes_ = {};
   if (barred_.size() < graph.users()) barred_.resize(graph.users());
-  if (++stamp_ == 0) {
-    std::ranges::fill(barred_, 0);
-    stamp_ = 1;
-  }
+  AdmitAll();
   const uint16_t stamp = stamp_;
   barred_[user] = stamp;
   for (const UserId neighbour : graph.neighbours(user)) barred_[neighbour] = stamp;
   barred_count_ = static_cast<uint32_t>(graph.neighbours(user).size()) + 1;
 }
 
+void Shortlist::AdmitAll() {
+  if (++stamp_ != 0) return;
+  std::ranges::fill(barred_, 0);
+  stamp_ = 1;
+}
+
+void Shortlist::Probe(Users probes) {
+  AdmitAll();
+  probes_ = probes;
+  if (probed_.size() < graph_->users()) probed_.resize(graph_->users());
+  for (const UserId other : probes) probed_[other] = 0;
+}
+
 void Shortlist::Insert(UserId other, double score) {
-  if (withdrawn_ != nullptr && (*withdrawn_)[other]) return;
-  const Candidate candidate = {other, Rounded(score), TieBreak(other)};
+  if (probing()) probed_[other] = score;
+  if (probing() || Withdrawn(other)) return;
+  const Candidate candidate = {other, RoundedScore(score), TieBreak(other)};
   if (room() > 0) {
     ++size_;
   } else if (!Better(candidate, best_[size_ - 1])) {
@@ -60,6 +67,20 @@ void Shortlist::Insert(UserId other, double score) {
   for (; place > best_.data() && Better(candidate, place[-1]); --place) *place = place[-1];
   *place = candidate;
   if (room() == 0) floor_ = LeastThatRoundsTo(best_[size_ - 1].score);
+}
+
+void Shortlist::Fill() {
+  if (room() == 0) return;
+  const uint32_t positive = size_;
+  for (const Candidate& entry : best()) Bar(entry.user);
+  FillFrom(
+      graph_->users(), [](UserId other) { return other; }, [](UserId) { return kLeastScore; });
+  for (uint32_t place = positive; place < size_; ++place) best_[place].score = 0;
+  const auto taken = std::ranges::partial_sort_copy(
+      negative_, std::span(best_).subspan(size_), [](const Candidate& a, const Candidate& b) {
+        return std::tie(a.score, a.tie_break) > std::tie(b.score, b.tie_break);
+      });
+  size_ = static_cast<uint32_t>(std::to_address(taken.out) - best_.data());
 }
 
 }  // namespace linkloop

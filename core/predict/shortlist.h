@@ -4,14 +4,24 @@
 #ifndef LINKLOOP_CORE_PREDICT_SHORTLIST_H_
 #define LINKLOOP_CORE_PREDICT_SHORTLIST_H_
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "core/draws.h"
 #include "core/graph/graph.h"
+#include "core/predict/ties.h"
 
 namespace linkloop {
+
+// Scores are compared at 32 significant bits, so that round-off does not split a tie.
+inline constexpr uint64_t kHalfScoreStep = uint64_t{1} << 20;
+
+inline double RoundedScore(double score) {
+  return std::bit_cast<double>((std::bit_cast<uint64_t>(score) + kHalfScoreStep) &
+                               ~(2 * kHalfScoreStep - 1));
+}
 
 struct Candidate {
   UserId user;
@@ -19,18 +29,41 @@ struct Candidate {
   uint64_t tie_break;
 };
 
+// What all the lists of a round share.
+struct ListRules {
+  uint32_t length = 0;
+  Ties ties = {Draws(), {}};
+  Draws sampling = Draws();
+  const std::vector<bool>* withdrawn = nullptr;  // By user: the accounts that nobody can be shown.
+  bool fill = false;                             // Whether Fill() will be called.
+};
+
 // Holds only the best so far, so all but a few offers end at one comparison.
 class Shortlist {
  public:
-  // Starts the list of `user`, given the draws of the round. One list serves many users in turn.
-  // `withdrawn` marks, by user, the accounts that nobody can be shown.
-  void Open(const Graph& graph, UserId user, uint32_t length, Draws ties, Draws sampling,
-            const std::vector<bool>* withdrawn = nullptr);
+  static constexpr double kLeastScore = 1e-300;
+
+  // Starts the list of `user`. One list serves many users in turn.
+  void Open(const Graph& graph, UserId user, const ListRules& rules);
 
   // Keeps an account off this list too. Comes before any offer.
   void Bar(UserId other) {
     barred_count_ += Admits(other) ? 1 : 0;
     barred_[other] = stamp_;
+  }
+
+  // Makes an open list into a question for the scores of these users, candidates or not. It then
+  // admits everyone, never fills, and has the answers in probed().
+  void Probe(Users probes);
+  bool probing() const { return !probes_.empty(); }
+  Users probes() const { return probes_; }
+  double probed(UserId other) const { return probed_[other]; }
+
+  // If the list is probing, offers `score(user)` for each probe and returns true.
+  template <typename Score>
+  bool Answer(Score score) {
+    for (const UserId other : probes_) probed_[other] = score(other);
+    return probing();
   }
 
   UserId user() const { return user_; }
@@ -40,6 +73,9 @@ class Shortlist {
   // Candidates are everyone but the user, their neighbours and those barred.
   bool Admits(UserId other) const { return barred_[other] != stamp_; }
 
+  // Whether a high enough score would get in.
+  bool Takes(UserId other) const { return Admits(other) && !Withdrawn(other); }
+
   // No score below this can get in. It is positive, and only rises.
   double floor() const { return floor_; }
 
@@ -48,12 +84,19 @@ class Shortlist {
     if (score >= floor_ && Admits(other)) Insert(other, score);
   }
 
+  // Takes negative scores too. A predictor must offer all of those for as long as there is room.
+  void OfferAny(UserId other, double score) {
+    if (score >= 0 || !fill_ || !Takes(other)) return Offer(other, score);
+    negative_.push_back({other, RoundedScore(score), TieBreak(other)});
+    Bar(other);
+  }
+
   // Fills the room that is left with a uniform sample of the candidates among `count` users, of
   // whom `at(i)` is the i-th, without visiting them all. `score(user)` is at most any offered yet.
   // None of them may be withdrawn.
   template <typename At, typename Score>
   void FillFrom(uint32_t count, At at, Score score) {
-    if (count <= 4 * (uint64_t{barred_count_} + length())) {
+    if (count <= 4 * (uint64_t{barred_count_} + length()) || !places_.empty()) {
       for (uint32_t i = 0; i < count; ++i) Offer(at(i), score(at(i)));
       return;
     }
@@ -64,13 +107,21 @@ class Shortlist {
     }
   }
 
-  // A draw for this round, user and candidate. Of equal scores, the greater draw ranks first.
-  uint64_t TieBreak(UserId other) const { return ties_.Bits(graph_->hash(other)); }
+  // After the last offer, gives the room that is left to scores of 0, and then to negative ones.
+  void Fill();
+
+  // A draw for this round, user and candidate.
+  uint64_t Draw(UserId other) const { return ties_.Bits(graph_->hash(other)); }
+
+  // Of equal scores, the greater one ranks first.
+  uint64_t TieBreak(UserId other) const { return places_.empty() ? Draw(other) : ~places_[other]; }
 
   // The list, best first.
   std::span<const Candidate> best() const { return {best_.data(), size_}; }
 
  private:
+  bool Withdrawn(UserId other) const { return withdrawn_ != nullptr && (*withdrawn_)[other]; }
+  void AdmitAll();
   void Insert(UserId other, double score);
 
   const Graph* graph_ = nullptr;
@@ -78,12 +129,17 @@ class Shortlist {
   UserId user_ = 0;
   uint32_t size_ = 0;
   Draws ties_;
+  std::span<const uint32_t> places_;
   Draws sampling_;
   double floor_ = 0;
   std::vector<Candidate> best_;   // The first `size_`, best first.
   std::vector<uint16_t> barred_;  // By user: equal to `stamp_` for those who are no candidates.
   uint16_t stamp_ = 0;
   uint32_t barred_count_ = 0;
+  bool fill_ = false;
+  std::vector<Candidate> negative_;
+  Users probes_;
+  std::vector<double> probed_;  // By user.
 };
 
 }  // namespace linkloop

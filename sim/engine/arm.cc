@@ -3,6 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/spelling.h"
+#include "core/status.h"
 #include "sim/engine/behaviour.h"
 
 namespace linkloop {
@@ -12,13 +14,15 @@ Arm::Arm(const Plan& plan, const Timeline& timeline, const Groups& groups, uint3
     : plan_(plan),
       timeline_(timeline),
       index_(index),
+      uses_text_(plan.schedules[index].NeedsText() ||
+                 (index > 0 && plan.metrics.Any({"unexp", "ild"}))),
       chance_{plan.scenario.seed(), replicate},
       network_(plan.distance_sources, chance_),
       links_(plan.clock.lifetime),
       recommender_(plan, plan.schedules[index], network_, groups, chance_),
       recorder_(plan, groups, timeline.steps.front().arrivals.size(), chance_, network_) {}
 
-Outcome Arm::Advance(const Step& step) {
+absl::StatusOr<Outcome> Arm::Advance(const Step& step) {
   const Clock& clock = plan_.clock;
   const Policy& policy = plan_.schedules[index_].At(step.index);
   Outcome outcome;
@@ -29,8 +33,7 @@ Outcome Arm::Advance(const Step& step) {
             : timeline_.activity.Draw(chance_.For(Purpose::kAudience, step.index));
 
     // 1. Recommend, on the graph as the last step left it.
-    if (policy.predictor)
-      outcome.round = recommender_.Recommend(step.index, AudienceOf(policy, active));
+    LINKLOOP_ASSIGN(outcome.round, Recommend(step.index, policy, active));
 
     // 2. Add the accepted links, and then the reactions.
     Behaviour users(network_.graph(), policy.options, chance_, step.index, clock.start(step.index),
@@ -38,10 +41,12 @@ Outcome Arm::Advance(const Step& step) {
     users.Accept(outcome.round);
     users.LinkOnward(active);
     recommender_.NoteDeclined(step.index, outcome.round);
+    recorder_.OpenRound(step.index, policy.options.top_k(), text_, outcome.round);
   }
 
   // 3. Replay the events.
   links_.Replay(step);
+  if (uses_text_) text_.Add(step.words);
 
   // 4. Remove the links that lapse.
   links_.Lapse(step, clock.end(step.index));
@@ -53,6 +58,15 @@ Outcome Arm::Advance(const Step& step) {
   recommender_.Observe(step);
   Measure(step, policy, outcome);
   return outcome;
+}
+
+absl::StatusOr<Round> Arm::Recommend(uint32_t step, const Policy& policy, Users active) {
+  if (!policy.predictor) return Round();
+  if (uses_text_) text_.Weigh(network_.graph().users());
+  absl::StatusOr<Round> round = recommender_.Recommend(step, AudienceOf(policy, active), text_);
+  if (round.ok()) return round;
+  return Invalid("the arm ", Quoted(plan_.scenario.arm(static_cast<int>(index_)).name()),
+                 " at step ", step, ": ", round.status().message());
 }
 
 std::vector<UserId> Arm::AudienceOf(const Policy& policy, Users active) const {

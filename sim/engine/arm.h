@@ -31,20 +31,23 @@ class Arm {
   Arm(const Plan& plan, const Timeline& timeline, const Groups& groups, uint32_t index,
       uint32_t replicate);
 
-  // Takes the steps in order.
-  Outcome Advance(const Step& step);
+  // Takes the steps in order. Fails if a predictor's options do not suit the network.
+  absl::StatusOr<Outcome> Advance(const Step& step);
 
   const Network& network() const { return network_; }
 
  private:
   std::vector<UserId> AudienceOf(const Policy& policy, Users active) const;
+  absl::StatusOr<Round> Recommend(uint32_t step, const Policy& policy, Users active);
   void Measure(const Step& step, const Policy& policy, Outcome& outcome);
 
   const Plan& plan_;
   const Timeline& timeline_;
   uint32_t index_;
+  bool uses_text_;
   Chance chance_;
   Network network_;
+  TextProfiles text_;  // Empty unless the arm uses it.
   ArmLinks links_;
   Recommender recommender_;
   Recorder recorder_;

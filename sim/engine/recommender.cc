@@ -3,27 +3,27 @@
 #include <algorithm>
 
 #include "core/rerank/rerank.h"
+#include "core/status.h"
 
 namespace linkloop {
 
 // Makes the lists of one round.
 class Recommender::ListMaker {
  public:
-  ListMaker(Recommender& owner, uint32_t step, Users audience)
+  ListMaker(Recommender& owner, uint32_t step)
       : owner_(owner),
         graph_(owner.network_.graph()),
         policy_(owner.schedule_.At(step)),
         source_(owner.SourceOf(policy_)),
         strengths_(policy_.strengths()),
         step_(step),
-        ties_(owner.chance_.For(Purpose::kTies, step)),
-        sampling_(owner.chance_.For(Purpose::kSampling, step)),
-        withdraws_(policy_.options.has_exposure_cap() || !policy_.barred.empty()) {
-    source_.predictor->Prepare(source_.seen->graph(), audience);
-    if (withdraws_) owner_.withdrawn_.resize(graph_.users());
-    for (const UserId account : policy_.barred) {
-      if (account < graph_.users()) Withdraw(account);
-    }
+        rules_{.length = policy_.options.top_k() *
+                         (strengths_.any() ? policy_.options.rerank_depth() : 1),
+               .ties = {owner.chance_.For(Purpose::kTies, step), {}},
+               .sampling = owner.chance_.For(Purpose::kSampling, step)} {
+    if (!policy_.options.has_exposure_cap() && policy_.barred.empty()) return;
+    owner_.withdrawn_.resize(graph_.users());
+    rules_.withdrawn = &owner_.withdrawn_;
   }
   ListMaker(const ListMaker&) = delete;
   ListMaker& operator=(const ListMaker&) = delete;
@@ -32,23 +32,29 @@ class Recommender::ListMaker {
     for (const UserId account : withdrawals_) owner_.withdrawn_[account] = false;
   }
 
-  // Whatever the predictor sees, who is a candidate depends on the arm's own links.
-  std::span<const Candidate> Make(UserId user) const {
-    thread_local Shortlist list;
-    const uint32_t length = policy_.options.top_k();
-    list.Open(graph_, user, length * (strengths_.any() ? policy_.options.rerank_depth() : 1), ties_,
-              sampling_, withdraws_ ? &owner_.withdrawn_ : nullptr);
-    if (user < owner_.declined_.size()) {
-      std::vector<Declined>& declined = owner_.declined_[user];
-      std::erase_if(declined, [&](Declined one) { return one.last_step < step_; });
-      for (const Declined one : declined) list.Bar(one.account);
+  absl::Status Prepare(Users audience, const TextProfiles& text) {
+    LINKLOOP_TRY(source_.predictor->Prepare(source_.seen->graph(), {audience, rules_, &text}));
+    for (const UserId account : policy_.barred) {
+      if (account < graph_.users()) Withdraw(account);
     }
-    source_.predictor->Score(source_.seen->graph(), list);
-    if (!strengths_.any()) return list.best();
-    thread_local Reranker reranker;
-    std::span<const Label> labels;
-    if (source_.communities != nullptr) labels = source_.communities->labels();
-    return reranker.Rerank(strengths_, source_.seen->graph(), labels, user, list.best(), length);
+    return absl::OkStatus();
+  }
+
+  // Whatever the predictor sees, who is a candidate depends on the arm's own links.
+  void Make(Users batch, TakeList take) const {
+    const auto serve = [&](size_t i, absl::FunctionRef<void(Shortlist&)> offer) {
+      thread_local Shortlist list;
+      const UserId user = batch[i];
+      list.Open(graph_, user, rules_);
+      if (user < owner_.declined_.size()) {
+        std::vector<Declined>& declined = owner_.declined_[user];
+        std::erase_if(declined, [&](Declined one) { return one.last_step < step_; });
+        for (const Declined one : declined) list.Bar(one.account);
+      }
+      offer(list);
+      take(i, strengths_.any() ? Rerank(list) : list.best());
+    };
+    source_.predictor->Score(source_.seen->graph(), batch, serve);
   }
 
   // Serves the users one by one in a random order. An account that reaches the cap is withdrawn, so
@@ -62,12 +68,15 @@ class Recommender::ListMaker {
     std::vector<uint32_t>& exposures = owner_.exposures_;
     exposures.resize(graph_.users());
     std::vector<std::vector<Candidate>> lists(audience.size());
-    for (const auto& [draw, i] : order) {
-      const std::span<const Candidate> list = Make(audience[i]);
-      lists[i].assign(list.begin(), list.end());
-      for (const Candidate& entry : lists[i]) {
-        if (++exposures[entry.user] == policy_.options.exposure_cap()) Withdraw(entry.user);
-      }
+    for (size_t first = 0; first < order.size(); first += Predictor::kBatch) {
+      std::vector<UserId> batch(std::min(Predictor::kBatch, order.size() - first));
+      for (size_t i = 0; i < batch.size(); ++i) batch[i] = audience[order[first + i].second];
+      Make(batch, [&](size_t i, std::span<const Candidate> list) {
+        lists[order[first + i].second].assign(list.begin(), list.end());
+        for (const Candidate& entry : list) {
+          if (++exposures[entry.user] == policy_.options.exposure_cap()) Withdraw(entry.user);
+        }
+      });
     }
     for (const std::vector<Candidate>& list : lists) {
       for (const Candidate& entry : list) exposures[entry.user] = 0;
@@ -76,6 +85,14 @@ class Recommender::ListMaker {
   }
 
  private:
+  std::span<const Candidate> Rerank(const Shortlist& list) const {
+    thread_local Reranker reranker;
+    std::span<const Label> labels;
+    if (source_.communities != nullptr) labels = source_.communities->labels();
+    return reranker.Rerank(strengths_, source_.seen->graph(), labels, list.user(), list.best(),
+                           policy_.options.top_k());
+  }
+
   void Withdraw(UserId account) {
     owner_.withdrawn_[account] = true;
     withdrawals_.push_back(account);
@@ -88,9 +105,7 @@ class Recommender::ListMaker {
   Source& source_;
   RerankStrengths strengths_;
   uint32_t step_;
-  Draws ties_;
-  Draws sampling_;
-  bool withdraws_;
+  ListRules rules_;
   std::vector<UserId> withdrawals_;
 };
 
@@ -118,15 +133,19 @@ Recommender::Source& Recommender::SourceOf(const Policy& policy) {
                    policy.options.placebo() == proto::Arm::no_feedback}];
 }
 
-Round Recommender::Recommend(uint32_t step, Users audience) {
+absl::StatusOr<Round> Recommender::Recommend(uint32_t step, Users audience,
+                                             const TextProfiles& text) {
   const proto::Arm& options = schedule_.At(step).options;
-  ListMaker maker(*this, step, audience);
+  if (audience.empty()) return Round();
+  ListMaker maker(*this, step);
+  LINKLOOP_TRY(maker.Prepare(audience, text));
   std::vector<std::vector<Candidate>> capped;
   if (options.has_exposure_cap()) capped = maker.MakeUnderCap(audience);
-  const auto list_of = [&](size_t i) {
-    return capped.empty() ? maker.Make(audience[i]) : std::span<const Candidate>(capped[i]);
+  const auto lists_of = [&](size_t first, Users batch, TakeList take) {
+    if (capped.empty()) return maker.Make(batch, take);
+    for (size_t i = 0; i < batch.size(); ++i) take(i, capped[first + i]);
   };
-  return HoldRound({network_.graph(), groups_, network_.communities().labels()}, audience, list_of,
+  return HoldRound({network_.graph(), groups_, network_.communities().labels()}, audience, lists_of,
                    Acceptance(options), chance_.For(Purpose::kAcceptance, step),
                    plan_.scenario.keep_lists());
 }

@@ -27,7 +27,7 @@ class Recommender {
               const Groups& groups, Chance chance);
 
   // For a step whose policy has a predictor. The audience ascends.
-  Round Recommend(uint32_t step, Users audience);
+  absl::StatusOr<Round> Recommend(uint32_t step, Users audience, const TextProfiles& text);
 
   // Keeps what was shown and not accepted off its user's list, if the policy has a cooldown.
   void NoteDeclined(uint32_t step, const Round& round);

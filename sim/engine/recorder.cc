@@ -3,6 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "core/metrics/community_links.h"
+
 namespace linkloop {
 namespace {
 
@@ -32,30 +34,23 @@ Recorder::Recorder(const Plan& plan, const Groups& groups, uint32_t cohort, Chan
   if (groups.count > 0) network.Add(mixing_.emplace(groups));
 }
 
-void Recorder::KeepLists(const Step& step, Round& round) {
+void Recorder::OpenRound(uint32_t step, uint32_t length, const TextProfiles& text, Round& round) {
   shown_ = std::move(round.shown);
   entries_ += std::ssize(shown_);
-  entries_within_log_ += step.index < plan_.clock.log_steps ? std::ssize(shown_) : 0;
-  if (shown_.empty()) return;
-  first_.resize(network_.graph().users());
-  for (size_t i = shown_.size(); i-- > 0;) first_[shown_[i].source] = i;
-  if (!mixing_) return;
-  for (const Link link : shown_) ++exposures_[groups_.of[link.target]];
+  entries_within_log_ += step < plan_.clock.log_steps ? std::ssize(shown_) : 0;
+  for (size_t i = 0; mixing_ && i < shown_.size(); ++i) ++exposures_[groups_.of[shown_[i].target]];
+
+  const Lists lists = {shown_, round.audience, length};
+  const Communities& communities = network_.communities();
+  const bool intents = lists.audience > 0 && plan_.metrics.Any({"err_ia"});
+  accuracy_.Open(lists, network_.graph(),
+                 intents ? communities.labels() : std::span<const Label>());
+  if (lists.audience == 0) return;
+  MeasureLists(lists, {network_.graph(), communities.labels(), communities.count(), text},
+               plan_.metrics, of_lists_);
 }
 
-void Recorder::CountHits(const Step& step) {
-  for (const auto& [link, time] : step.made) {
-    if (link.source >= first_.size()) continue;
-    for (size_t i = first_[link.source]; i < shown_.size() && shown_[i].source == link.source;
-         ++i) {
-      if (shown_[i].target != link.target) continue;
-      ++hits_;
-      shown_[i].target = link.source;  // It counts once, should it lapse and be made again.
-    }
-  }
-}
-
-void Recorder::Measure(const Step& step, Round& round, const LinkChanges& changes,
+void Recorder::Measure(const Step& step, const Round& round, const LinkChanges& changes,
                        const ArmLinks& links, proto::Record& record) {
   const Graph& graph = network_.graph();
   proto::Measures& measures = *record.mutable_measures();
@@ -64,19 +59,25 @@ void Recorder::Measure(const Step& step, Round& round, const LinkChanges& change
   measures.set_dropped_links(links.dropped());
   measures.set_audience(round.audience);
   measures.set_served(round.served);
-  measures.set_shown(round.shown.size());
+  measures.set_shown(plan_.clock.has_round(step.index) ? shown_.size() : 0);
   measures.set_accepted(changes.made[proto::recommended].size());
   measures.set_reciprocated(changes.made[proto::reciprocated].size());
   measures.set_onward(changes.made[proto::onward].size());
   measures.set_mediated(changes.made[proto::mediated].size());
 
-  if (plan_.clock.has_round(step.index)) KeepLists(step, round);
-  CountHits(step);
+  for (const auto& [link, time] : step.made) hits_ += accuracy_.Add(link) ? 1 : 0;
   accepted_ += std::ssize(changes.made[proto::recommended]);
   Readings readings = network_.Measure();
   SetRatio(readings, "recommended_share", static_cast<int64_t>(links.modelled()), graph.links());
   SetRatio(readings, "acceptance_rate", accepted_, entries_);
   SetRatio(readings, "hit_rate", hits_, entries_within_log_);
+  readings.merge(std::exchange(of_lists_, {}));
+  if (plan_.clock.has_round(step.index + 1) && step.index < plan_.clock.log_steps)
+    accuracy_.Measure(readings);
+  if (plan_.metrics.Any({"icgc"})) {
+    const Communities& communities = network_.communities();
+    MeasureCommunityLinks(graph, communities.labels(), communities.count(), readings);
+  }
   if (mixing_) mixing_->Measure(graph, readings);
   SetColumns(readings, measures);
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/metrics/accuracy.h"
 #include "core/metrics/group_mixing.h"
 #include "core/metrics/network.h"
 #include "proto/trace.pb.h"
@@ -30,22 +31,24 @@ class Recorder {
   Recorder(const Plan& plan, const Groups& groups, uint32_t cohort, Chance chance,
            Network& network);
 
-  // Takes the steps in order, once the network has, and keeps the round's `shown`.
-  void Measure(const Step& step, Round& round, const LinkChanges& changes, const ArmLinks& links,
-               proto::Record& record);
+  // Measures the lists on the network that they were made from, and takes the round's `shown`.
+  void OpenRound(uint32_t step, uint32_t length, const TextProfiles& text, Round& round);
+
+  // Takes the steps in order, once the network has.
+  void Measure(const Step& step, const Round& round, const LinkChanges& changes,
+               const ArmLinks& links, proto::Record& record);
 
  private:
-  void KeepLists(const Step& step, Round& round);
-  void CountHits(const Step& step);
-
   const Plan& plan_;
   const Groups& groups_;
   const Network& network_;
   std::deque<DegreeGini> subsets_;
   std::optional<GroupMixing> mixing_;
 
-  std::vector<Link> shown_;    // In the last round.
-  std::vector<size_t> first_;  // By user: where their entries start in that, if they have any.
+  // Of the last round.
+  std::vector<Link> shown_;
+  Accuracy accuracy_;
+  Readings of_lists_;  // Until they are recorded.
 
   // So far.
   int64_t entries_ = 0;

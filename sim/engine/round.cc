@@ -7,19 +7,19 @@
 
 namespace linkloop {
 
-Round HoldRound(const Society& society, Users audience, ListOf list_of,
+Round HoldRound(const Society& society, Users audience, ListsOf lists_of,
                 const Acceptance& acceptance, Draws choices, bool keep_lists) {
-  constexpr size_t kUsersAPart = 32;
+  constexpr size_t kUsersAPart = Predictor::kBatch;
   std::vector<Round> parts((audience.size() + kUsersAPart - 1) / kUsersAPart);
   tbb::parallel_for(size_t{0}, parts.size(), [&](size_t index) {
     Round& part = parts[index];
     std::vector<double> reluctances;
-    const size_t end = std::min(audience.size(), (index + 1) * kUsersAPart);
-    for (size_t i = index * kUsersAPart; i < end; ++i) {
-      const UserId user = audience[i];
-      const std::span<const Candidate> list = list_of(i);
-      if (list.empty()) continue;
-      if (part.served++ == 0) part.shown.reserve(list.size() * (end - i));
+    const size_t first = index * kUsersAPart;
+    const Users batch = audience.subspan(first, std::min(kUsersAPart, audience.size() - first));
+    lists_of(first, batch, [&](size_t i, std::span<const Candidate> list) {
+      const UserId user = batch[i];
+      if (list.empty()) return;
+      if (part.served++ == 0) part.shown.reserve(list.size() * (batch.size() - i));
       reluctances.resize(list.size());
       acceptance.Weigh(society, user, list, choices.For(society.graph.hash(user)), reluctances);
       for (uint32_t place = 0; place < list.size(); ++place) {
@@ -29,7 +29,7 @@ Round HoldRound(const Society& society, Users audience, ListOf list_of,
           part.suggestions.push_back({link, list[place].score, reluctances[place], place + 1});
         }
       }
-    }
+    });
   });
 
   Round round;

@@ -8,7 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "core/draws.h"
 #include "core/graph/graph.h"
-#include "core/predict/shortlist.h"
+#include "core/predict/predictor.h"
 #include "sim/engine/acceptance.h"
 
 namespace linkloop {
@@ -22,13 +22,16 @@ struct Round {
   std::vector<Suggestion> suggestions;
 };
 
-// The list of the audience's i-th user. Runs for many users at once, and the result need last only
-// until the thread's next call.
-using ListOf = absl::FunctionRef<std::span<const Candidate>(size_t)>;
+// Takes the list of the i-th of some users.
+using TakeList = absl::FunctionRef<void(size_t i, std::span<const Candidate>)>;
+
+// Hands over in turn the lists of a batch, which starts at `first` in the audience. Runs for many
+// batches at once.
+using ListsOf = absl::FunctionRef<void(size_t first, Users batch, TakeList)>;
 
 // Shows each user of the audience their list, as parallel tasks, and decides what they accept.
 // `choices` are the round's draws.
-Round HoldRound(const Society& society, Users audience, ListOf list_of,
+Round HoldRound(const Society& society, Users audience, ListsOf lists_of,
                 const Acceptance& acceptance, Draws choices, bool keep_lists);
 
 }  // namespace linkloop

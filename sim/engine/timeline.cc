@@ -56,6 +56,7 @@ class Replay {
     const bool goes_on = clock_.steps > clock_.log_steps;
     step.lapsed =
         links_.Lapse(goes_on ? std::min(clock_.end(index), clock_.last_event) : clock_.end(index));
+    step.words = log_.WordsOf(events);
     step.events_hash = hash_;
 
     // The schedule rests on the log and the scenario alone, so every arm shares it.

@@ -26,6 +26,7 @@ struct Step {
   std::vector<TimedLink> made;         // Organic links.
   std::vector<Link> renewed;           // Those that events touch again, if any arm can drop links.
   std::vector<Link> lapsed;            // Organic links, possibly made in this very step.
+  std::vector<Word> words;             // If the run uses text.
   uint64_t events_hash = 0;            // Of all events so far.
   bool reoptimise = false;
 };

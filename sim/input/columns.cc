@@ -19,18 +19,17 @@ namespace {
 
 using Row = std::vector<std::string>;
 using Rows = std::span<const Row>;
-using Wanted = std::array<std::string, 4>;  // By Field: a number, a name or nothing.
+using Places = std::array<std::string, kFieldCount>;  // By Field: a number, a name or nothing.
 
-constexpr std::array<Field, 4> kFields = {kSource, kTarget, kTime, kType};
-constexpr std::array<const char*, 4> kFieldNames = {"source", "target", "time", "type"};
-constexpr const char* kAdvice = "; name the columns, as in --columns source=1,target=2,time=3";
+constexpr std::array kFields = {kSource, kTarget, kTime, kType, kText};
+constexpr std::array kFieldNames = {"source", "target", "time", "type", "text"};
 
 // Header names as Simplified() leaves them.
-constexpr std::array<const char*, 4> kHeaderNames = {
-    "source src sourceid sourceuser from fromuser fromid sender actor",
-    "target dst targetid targetuser to touser toid destination recipient receiver",
+constexpr std::array kHeaderNames = {
+    "source src sourceid sourceuser from fromuser fromid sender actor follower",
+    "target dst targetid targetuser to touser toid destination recipient receiver followee",
     "timestamp datetime createdat time date ts unixts unixtime timestampms timestamputc epoch",
-    "type interaction interactiontype eventtype"};
+    "type interaction interactiontype eventtype", "text fulltext tweettext"};
 
 std::optional<size_t> Number(absl::string_view text) {
   uint32_t number = 0;
@@ -44,8 +43,8 @@ bool IsNumber(absl::string_view text) {
 
 bool IsType(absl::string_view text) { return TwitterType(text).has_value(); }
 
-absl::StatusOr<Wanted> ParseWanted(absl::string_view text) {
-  Wanted wanted;
+absl::StatusOr<Places> ParsePlaces(absl::string_view text, bool& text_to_end) {
+  Places wanted;
   for (const absl::string_view part : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
     const std::pair<absl::string_view, absl::string_view> pair =
         absl::StrSplit(part, absl::MaxSplits('=', 1));
@@ -57,6 +56,10 @@ absl::StatusOr<Wanted> ParseWanted(absl::string_view text) {
     std::string& column = wanted[field - kFieldNames.begin()];
     if (!column.empty()) return Invalid("--columns names ", name, " twice");
     column = std::string(absl::StripAsciiWhitespace(pair.second));
+    if (field - kFieldNames.begin() == kText && absl::EndsWith(column, "-")) {
+      text_to_end = true;
+      column.pop_back();
+    }
     if (column.empty() || Number(column) == 0) {
       return Invalid("--columns has ", Quoted(part), "; give a number from 1 or a header name");
     }
@@ -95,8 +98,9 @@ bool AllWords(const Row& row) {
 
 // The header is the first row before any time that names both users, and the rows above it are
 // titles. Failing that it is a row of words after the comments, or else the last comment if that
-// names both users and is as wide as the data.
-void FindHeader(Rows rows, const Wanted& wanted, Columns& columns) {
+// names both users and is as wide as the data. Without times, a row of words may be a link, unless
+// numbers follow.
+void FindHeader(Rows rows, const Places& wanted, bool timed, Columns& columns) {
   const auto names_users = [&](const Row& row) {
     return !Named(row, kSource, wanted[kSource]).empty() &&
            !Named(row, kTarget, wanted[kTarget]).empty();
@@ -109,7 +113,9 @@ void FindHeader(Rows rows, const Wanted& wanted, Columns& columns) {
     return;
   }
   while (next < rows.size() && IsComment(rows[next])) ++next;
-  if (next < rows.size() && AllWords(rows[next])) {
+  const auto has_numbers = [](const Row& row) { return IsNumber(row.front()); };
+  if (next < rows.size() && AllWords(rows[next]) &&
+      (timed || std::ranges::all_of(rows.subspan(next + 1), has_numbers))) {
     columns.header = rows[next++];
   } else if (next > 0 && next < rows.size()) {
     Row comment = rows[next - 1];
@@ -195,6 +201,7 @@ absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wan
   if (header.empty()) {
     if (!wanted.empty()) return Invalid("there is no header to find ", Quoted(wanted), " in");
     if (field == kTime) return TimeByContent(data);
+    if (field == kText) return Column();
     if (field != kType) return Column(field);
     for (const size_t column : {3, 2}) {
       if (column < data.front().size() && AllCells(data, column, IsType)) return column;
@@ -203,7 +210,7 @@ absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wan
   }
   const std::vector<size_t> found = Named(header, field, wanted);
   if (found.size() == 1) return Column(found.front());
-  if (field == kType && wanted.empty()) return Column();
+  if (field >= kType && wanted.empty()) return Column();
   return Invalid(found.empty() ? "no " : "more than one ", kFieldNames[field], " column",
                  wanted.empty() ? "" : " called " + Quoted(wanted), " among ",
                  absl::StrJoin(header, ", ", [](std::string* out, const std::string& name) {
@@ -219,27 +226,31 @@ std::string Simplified(absl::string_view name) {
   return simple;
 }
 
-absl::StatusOr<Columns> FindColumns(absl::string_view wanted_text, const std::vector<Row>& rows) {
-  LINKLOOP_ASSIGN(const Wanted wanted, ParseWanted(wanted_text));
+absl::StatusOr<Columns> FindColumns(absl::string_view wanted_text, const std::vector<Row>& rows,
+                                    bool timed) {
   Columns columns;
-  FindHeader(rows, wanted, columns);
+  LINKLOOP_ASSIGN(const Places wanted, ParsePlaces(wanted_text, columns.text_to_end));
+  const std::string advice =
+      absl::StrCat("; name the columns, as in --columns source=1,target=2", timed ? ",time=3" : "");
+  FindHeader(rows, wanted, timed, columns);
   const Rows data = Rows(rows).subspan(columns.rows_before);
   if (data.empty()) return Invalid("there are no events in it");
-  if (OneWiderThanHeader(columns.header, data)) {
-    if (!Number(wanted[kSource]) || !Number(wanted[kTarget]) || !Number(wanted[kTime])) {
-      return Invalid("the rows have one cell more than the header has names", kAdvice);
+  if (OneWiderThanHeader(columns.header, data) && !columns.text_to_end) {
+    if (!Number(wanted[kSource]) || !Number(wanted[kTarget]) || (timed && !Number(wanted[kTime]))) {
+      return Invalid("the rows have one cell more than the header has names", advice);
     }
     columns.header.clear();
   }
   for (const Field field : kFields) {
+    if (!timed && (field == kTime || field == kType)) continue;
     const auto column = Locate(field, wanted[field], columns.header, data);
-    if (!column.ok()) return Invalid(column.status().message(), kAdvice);
+    if (!column.ok()) return Invalid(column.status().message(), advice);
     const auto* const same = std::find(columns.of.begin(), columns.of.begin() + field, *column);
-    if (same == columns.of.begin() + field) {
+    if (same == columns.of.begin() + field || !*column) {
       columns.of[field] = *column;
-    } else if (field != kType || !wanted[kType].empty()) {
+    } else if (field < kType || !wanted[field].empty()) {
       return Invalid("column ", **column + 1, " would be both ",
-                     kFieldNames[same - columns.of.begin()], " and ", kFieldNames[field], kAdvice);
+                     kFieldNames[same - columns.of.begin()], " and ", kFieldNames[field], advice);
     }
   }
   return columns;
@@ -260,7 +271,8 @@ std::string Columns::Describe() const {
 
     parts.push_back(absl::StrCat(
         kFieldNames[field], " = ",
-        heading(field).empty() ? absl::StrCat("column ", *of[field] + 1) : Quoted(heading(field))));
+        heading(field).empty() ? absl::StrCat("column ", *of[field] + 1) : Quoted(heading(field)),
+        field == kText && text_to_end ? " onward" : ""));
   }
   return absl::StrJoin(parts, ", ");
 }

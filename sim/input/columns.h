@@ -13,7 +13,7 @@
 
 namespace linkloop {
 
-enum Field { kSource, kTarget, kTime, kType };
+enum Field { kSource, kTarget, kTime, kType, kText, kFieldCount };
 
 struct Columns {
   // Such as "source = column 1, target = column 2, time = column 3".
@@ -28,18 +28,19 @@ struct Columns {
   std::vector<absl::string_view> Sample(Field field,
                                         const std::vector<std::vector<std::string>>& rows) const;
 
-  std::array<std::optional<size_t>, 4> of;  // By Field, from 0. Only the type can be missing.
-  std::vector<std::string> header;          // Empty if the table has none.
-  size_t rows_before = 0;                   // Comments, titles and the header.
+  std::array<std::optional<size_t>, kFieldCount> of;  // By Field, from 0, if it has one.
+  bool text_to_end = false;         // Whether the text runs on to the end of the row.
+  std::vector<std::string> header;  // Empty if the table has none.
+  size_t rows_before = 0;           // Comments, titles and the header.
 };
 
 // A heading in lower case, without punctuation or blanks.
 std::string Simplified(absl::string_view name);
 
 // Settles the columns from `wanted`, as --columns has it, and the first rows of the table. Where
-// these leave room for doubt it gives an error, not a guess.
+// these leave room for doubt it gives an error, not a guess. Only a `timed` table has times.
 absl::StatusOr<Columns> FindColumns(absl::string_view wanted,
-                                    const std::vector<std::vector<std::string>>& rows);
+                                    const std::vector<std::vector<std::string>>& rows, bool timed);
 
 // The usual name of an event type, such as "retweet" for "RT", or nothing if it is none of
 // Twitter's.

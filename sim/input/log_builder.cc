@@ -43,7 +43,7 @@ absl::Status LogBuilder::Add(const RawEvent& event) {
       return Invalid("a log can have at most 500 million events; narrow it with --from or --until");
     }
     LINKLOOP_ASSIGN(const uint32_t type, TypeNumber(event.type));
-    log_.events.push_back({event.time, {}, type});
+    log_.events.push_back({event.time, {}, type, posts_ ? posts_->Add(event.text) : 0});
     earliest_ = std::min(earliest_, {event.time, event.line});
     latest_ = std::max(latest_, {event.time, event.line});
     waiting_.Append(event.source);
@@ -154,6 +154,7 @@ absl::StatusOr<EventLog> LogBuilder::Finish() && {
   SortEvents();
   LINKLOOP_TRY(CheckForStrayTimes());
   RenumberUsers();
+  if (posts_) log_.posts = posts_->Finish();
   summary.set_events(log_.events.size());
   summary.set_users(log_.ids.size());
   summary.set_first_time(log_.events.front().time);

@@ -2,6 +2,7 @@
 #define LINKLOOP_SIM_INPUT_LOG_BUILDER_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "sim/input/event_log.h"
+#include "sim/input/terms.h"
 
 namespace linkloop {
 
@@ -19,6 +21,7 @@ struct RawEvent {
   absl::string_view target;
   absl::string_view type;
   Time time = 0;
+  absl::string_view text{};
   uint64_t line = 0;
 };
 
@@ -26,8 +29,11 @@ struct RawEvent {
 // belong in the log.
 class LogBuilder {
  public:
-  // Keeps events from `from` up to, but not at, `until`.
-  LogBuilder(Time from, Time until) : from_(from), until_(until) {}
+  // Keeps events from `from` up to, but not at, `until`, and their text if given `posts`.
+  LogBuilder(Time from, Time until, std::optional<Posts> posts)
+      : from_(from), until_(until), posts_(std::move(posts)) {}
+
+  bool keeps_text() const { return posts_.has_value(); }
 
   absl::Status Add(const RawEvent& event);
 
@@ -55,6 +61,7 @@ class LogBuilder {
 
   Time from_;
   Time until_;
+  std::optional<Posts> posts_;
   EventLog log_;
   absl::flat_hash_set<Known, ByLowBits> known_;
   absl::flat_hash_map<std::string, uint32_t> types_;  // By their spelling in the file.

@@ -38,6 +38,11 @@ char FindSeparator(absl::string_view text, char line_end) {
            absl::StrContains(Trimmed(line.begin(), line.end()), ' ');
   };
   if (std::ranges::all_of(lines, numbers_and_spaces)) return ' ';
+  // A tab on every line is no accident, whatever marks a column of text has.
+  const auto has_tab = [](absl::string_view line) {
+    return absl::StrContains(Trimmed(line.begin(), line.end()), '\t');
+  };
+  if (std::ranges::all_of(lines, has_tab)) return '\t';
   for (const int marks : {2, 1}) {
     char best = ' ';
     auto most = static_cast<ptrdiff_t>(lines.size() / 3);

@@ -39,6 +39,21 @@ std::optional<Estimate> Estimator::Difference(uint32_t arm, uint32_t baseline, u
   });
 }
 
+std::optional<Estimate> Estimator::OverRounds(uint32_t arm, std::optional<uint32_t> baseline,
+                                              uint32_t last, size_t column) const {
+  return Over([&](uint32_t replicate) {
+    double sum = 0;
+    double rounds = 0;
+    for (uint32_t step = 1; step <= last; ++step) {
+      const double value = trace_.at(arm, replicate, step, column) -
+                           (baseline ? trace_.at(*baseline, replicate, step, column) : 0);
+      sum += std::isnan(value) ? 0 : value;
+      rounds += std::isnan(value) ? 0 : 1;
+    }
+    return rounds > 0 ? sum / rounds : std::nan("");
+  });
+}
+
 std::optional<double> Estimator::PValue(const Estimate& estimate) const {
   if (!estimate.margin) return std::nullopt;
   if (*estimate.margin == 0) return estimate.mean == 0 || trace_.replicates() == 2 ? 1 : 0;

@@ -28,6 +28,10 @@ class Estimator {
   std::optional<Estimate> Difference(uint32_t arm, uint32_t baseline, uint32_t step,
                                      size_t column) const;
 
+  // For a column of rounds: the mean over those up to `last` that define it, less any baseline's.
+  std::optional<Estimate> OverRounds(uint32_t arm, std::optional<uint32_t> baseline, uint32_t last,
+                                     size_t column) const;
+
   // The two-sided p-value of a mean of 0. Two equal values alone are no evidence of their spread.
   std::optional<double> PValue(const Estimate& estimate) const;
 

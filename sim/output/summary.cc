@@ -110,14 +110,25 @@ class Summariser {
                                      : std::nullopt;
   }
 
-  Effect EffectOn(uint32_t arm, size_t column) const {
+  Effect EffectOnRounds(uint32_t arm, size_t column) const {
     Effect result;
-    result.relevant = true;
+    result.baseline = MeanOf(estimator_.OverRounds(baseline_, std::nullopt, last_, column));
+    result.value = MeanOf(estimator_.OverRounds(arm, std::nullopt, last_, column));
+    result.effect = estimator_.OverRounds(arm, baseline_, last_, column);
+    result.comparable = true;
+    result.relevant = result.value.has_value();
+    return result;
+  }
+
+  Effect EffectOn(uint32_t arm, size_t column) const {
+    const auto& notes = trace_.columns()[column].field->options();
+    if (notes.GetExtension(proto::of_rounds)) return EffectOnRounds(arm, column);
+    Effect result;
     result.baseline = MeanOf(estimator_.Level(baseline_, last_, column));
     result.value = MeanOf(estimator_.Level(arm, last_, column));
+    result.relevant = result.value || !notes.GetExtension(proto::on_request);
     result.comparable =
-        !trace_.columns()[column].field->options().GetExtension(proto::needs_same_steps) ||
-        StepsOff(arm) == StepsOff(baseline_);
+        !notes.GetExtension(proto::needs_same_steps) || StepsOff(arm) == StepsOff(baseline_);
     if (!result.comparable) return result;
     result.effect = estimator_.Difference(arm, baseline_, last_, column);
     const std::optional<double> own = PerThousand(arm, column);

@@ -1,5 +1,7 @@
 #include "sim/scenario/options.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
@@ -150,6 +152,24 @@ void CopyArmOptions(const Message& from, Message& to) {
 Message& OwnerOf(const Option& option, proto::Scenario& scenario) {
   if (option.containing_type() == proto::Input::descriptor()) return *scenario.mutable_input();
   return scenario;
+}
+
+absl::StatusOr<uint32_t> ParseSources(const Message& message, const std::string& text) {
+  uint32_t sources = kMaxUsers;
+  if (text == "all" || (absl::SimpleAtoi(text, &sources) && sources >= 2)) return sources;
+  return Invalid(Named(message, "distance_sources"), " is ", Quoted(text),
+                 "; it must be at least 2, or all");
+}
+
+absl::StatusOr<Wanted> ParseMetrics(absl::string_view list, const std::vector<std::string>& known) {
+  Wanted wanted;
+  for (const absl::string_view part : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
+    const std::string name = absl::AsciiStrToLower(absl::StripAsciiWhitespace(part));
+    if (name == "all") return Wanted{known};
+    if (std::ranges::find(known, name) == known.end()) return UnknownName("metric", name, known);
+    wanted.names.push_back(name);
+  }
+  return wanted;
 }
 
 void SetPredictors(absl::string_view list, proto::Scenario& scenario) {

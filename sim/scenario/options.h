@@ -8,6 +8,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "core/metrics/tracker.h"
 #include "core/status.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
@@ -69,6 +70,12 @@ inline const google::protobuf::RepeatedPtrField<proto::Window>& WindowsOf(
 
 // The scenario or its input, whichever has the option.
 Message& OwnerOf(const Option& option, proto::Scenario& scenario);
+
+// The value of the message's `distance_sources`: a number from 2, or all.
+absl::StatusOr<uint32_t> ParseSources(const Message& message, const std::string& text);
+
+// Some of the `known` names, separated by commas, or all.
+absl::StatusOr<Wanted> ParseMetrics(absl::string_view list, const std::vector<std::string>& known);
 
 // Replaces the arms with one for each predictor of a comma-separated list, or with the control
 // alone for "none".

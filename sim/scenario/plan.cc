@@ -5,10 +5,10 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "core/spelling.h"
 #include "core/status.h"
+#include "proto/notes.pb.h"
 #include "sim/scenario/options.h"
 #include "sim/scenario/places.h"
 #include "sim/scenario/scenario_file.h"
@@ -48,6 +48,24 @@ absl::Status ReadArms(Plan& plan) {
   }
   return At(PlaceOf(plan.scenario, "baseline"),
             FindArm(plan.scenario, plan.scenario.baseline()).status());
+}
+
+absl::Status ReadMetrics(Plan& plan) {
+  std::vector<std::string> known;
+  std::vector<std::string> usual;
+  for (const Option* column : OptionsOf(*proto::Measures::descriptor())) {
+    known.emplace_back(column->name());
+    if (!column->options().GetExtension(proto::on_request)) usual.push_back(known.back());
+  }
+  const absl::StatusOr<Wanted> named = ParseMetrics(plan.scenario.metrics(), known);
+  LINKLOOP_TRY(At(PlaceOf(plan.scenario, "metrics"), named.status()));
+  plan.metrics = *named;
+  plan.metrics.names.insert(plan.metrics.names.end(), usual.begin(), usual.end());
+  if (plan.metrics.Any({"unexp", "ild"})) plan.text = TextUse::kIfThere;
+  for (const Schedule& schedule : plan.schedules) {
+    if (schedule.NeedsText()) plan.text = TextUse::kNeeded;
+  }
+  return absl::OkStatus();
 }
 
 bool Treats(const Schedule& schedule, double share) {
@@ -122,13 +140,9 @@ absl::StatusOr<Plan> Plan::For(proto::Scenario scenario) {
   LINKLOOP_ASSIGN(plan.clock, Clock::For(plan.scenario));
   LINKLOOP_TRY(ReadArms(plan));
   plan.subsets = SubsetsOf(plan);
-  const std::string& sources = plan.scenario.distance_sources();
-  if (sources == "all") {
-    plan.distance_sources = kMaxUsers;
-  } else if (!absl::SimpleAtoi(sources, &plan.distance_sources) || plan.distance_sources < 2) {
-    return Invalid(Named(plan.scenario, "distance_sources"), " is ", Quoted(sources),
-                   "; it must be at least 2, or all");
-  }
+  LINKLOOP_ASSIGN(plan.distance_sources,
+                  ParseSources(plan.scenario, plan.scenario.distance_sources()));
+  LINKLOOP_TRY(ReadMetrics(plan));
   return plan;
 }
 

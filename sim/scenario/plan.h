@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "proto/scenario.pb.h"
 #include "proto/trace.pb.h"
+#include "sim/input/event_log.h"
 #include "sim/scenario/clock.h"
 #include "sim/scenario/schedule.h"
 
@@ -37,6 +38,8 @@ struct Plan {
   std::vector<Schedule> schedules;  // By arm.
   std::vector<Subset> subsets;
   uint32_t distance_sources = 0;
+  Wanted metrics;
+  TextUse text = TextUse::kNone;
   Clock clock;
   proto::InputSummary input;
 };

@@ -134,6 +134,12 @@ absl::Status Schedule::Fit(const Clock& clock,
   return absl::OkStatus();
 }
 
+bool Schedule::NeedsText() const {
+  return std::ranges::any_of(policies, [](const Policy& policy) {
+    return policy.predictor && policy.predictor->kind->needs_text;
+  });
+}
+
 size_t Schedule::IndexAt(uint32_t step) const {
   for (size_t i = 0; i < spans.size(); ++i) {
     if (spans[i].first <= step && step < spans[i].end) return i + 1;

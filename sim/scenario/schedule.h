@@ -43,6 +43,8 @@ struct Schedule {
   // Finds the steps of the windows from which it was made, and turns their shares into durations.
   absl::Status Fit(const Clock& clock, google::protobuf::RepeatedPtrField<proto::Window>& windows);
 
+  bool NeedsText() const;
+
   size_t IndexAt(uint32_t step) const;
   const Policy& At(uint32_t step) const { return policies[IndexAt(step)]; }
 

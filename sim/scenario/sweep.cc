@@ -100,7 +100,8 @@ absl::Status SetSwept(const PlacedSweep& sweep, const std::string& value, proto:
   } else {
     const absl::StatusOr<PredictorSpec> spec = PredictorSpec::Parse(arm.predictor());
     if (!spec.ok() && arm.has_predictor()) return At(PlaceOf(arm, "predictor"), spec.status());
-    if (!spec.ok() || !spec->settings.contains(sweep.option)) {
+    if (!spec.ok() ||
+        std::ranges::count(spec->kind->options, sweep.option, &PredictorOption::name) == 0) {
       return UnknownSweep(sweep, spec.ok() ? spec->kind : nullptr);
     }
     arm.set_predictor(absl::StrCat(arm.predictor(), ":", label));

@@ -68,8 +68,8 @@ TEST_P(Properties, AcceptingNothingLeavesEveryArmAsTheControl) {
   EXPECT_NE(Where(Where(rows, "arm", "random"), "step", "1").at(0).at("shown"), "0");
   const size_t each = Where(rows, "arm", "control").size();
   for (size_t i = 0; i < rows.size(); ++i) {
-    for (const char* column :
-         {"arm", "audience", "served", "shown", "shortfall", "acceptance_rate", "hit_rate"})
+    for (const char* column : {"arm", "audience", "served", "shown", "shortfall", "acceptance_rate",
+                               "hit_rate", "precision", "ltn", "pgc", "crecall"})
       rows[i].erase(column);
     EXPECT_EQ(rows[i], rows[i % each]);
   }

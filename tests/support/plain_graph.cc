@@ -149,6 +149,8 @@ void PlainGraph::MeasureCommunities(const std::vector<Label>& labels, Readings& 
   double modularity = inside / m;
   for (const auto& [label, volume] : volumes) modularity -= volume.first * volume.second / m / m;
   readings["modularity"] = modularity;
+  const double most = modularity + 1 - inside / m;
+  if (most > 1e-12) readings["mc"] = (1 - modularity / most) / 2;
   readings["communities"] = static_cast<double>(volumes.size());
 }
 

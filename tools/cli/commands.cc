@@ -2,15 +2,20 @@
 
 #include <iostream>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
 #include "core/status.h"
+#include "sim/evaluate/recommend.h"
 #include "sim/input/profile.h"
 #include "sim/input/read_log.h"
+#include "sim/output/figures.h"
 #include "sim/output/log_csv.h"
 #include "sim/output/output_file.h"
 #include "sim/output/run_folder.h"
 #include "sim/scenario/override.h"
 #include "sim/scenario/places.h"
 #include "sim/scenario/scenario_file.h"
+#include "tools/cli/layout.h"
 #include "tools/cli/progress_bar.h"
 #include "tools/cli/text.h"
 
@@ -37,6 +42,36 @@ absl::StatusOr<proto::Scenario> ScenarioFrom(const ScenarioFlags& flags) {
 }
 
 absl::Status Print(const std::string& text) { return WriteFile("-", text); }
+
+// An Evaluation or a Recommendation.
+template <typename Job>
+absl::StatusOr<Job> JobFrom(const ScenarioFlags& flags) {
+  Job job;
+  proto::Listing& listing = *job.mutable_listing();
+  for (const auto& [option, text] : flags.options) {
+    for (Message* owner : std::array<Message*, 3>{&job, &listing, listing.mutable_input()}) {
+      if (owner->GetDescriptor() == option->containing_type())
+        LINKLOOP_TRY(SetOption(*option, text, "", *owner));
+    }
+  }
+  if (!flags.predictors) return job;
+  for (const absl::string_view name : absl::StrSplit(*flags.predictors, ',')) {
+    listing.add_predictor(std::string(absl::StripAsciiWhitespace(name)));
+  }
+  return job;
+}
+
+OfflineOptions Reporting(const std::string& out, int threads) {
+  return {
+      .out = out,
+      .threads = threads,
+      .on_read = [](const std::vector<Fact>& facts) { std::cerr << FormatFacts("Read", facts); },
+      .on_ranked =
+          [](const std::string& name, uint64_t served, uint64_t asked) {
+            std::cerr << Printable(name) << ": lists for " << Grouped(served) << " of "
+                      << Counted(asked, "user") << '\n';
+          }};
+}
 
 }  // namespace
 
@@ -97,6 +132,19 @@ absl::Status GenerateCommand(const ScenarioFlags& flags, const std::string& out,
   if (!groups.empty()) LINKLOOP_TRY(RunFolder::CheckDestination(groups));
   if (SameFile(out, groups)) return Invalid(out, " is named twice; give the groups their own file");
   return WriteGeneratedLog(options, out, groups);
+}
+
+absl::Status EvaluateCommand(const ScenarioFlags& flags, const std::string& out, int threads) {
+  LINKLOOP_ASSIGN(const auto evaluation, JobFrom<proto::Evaluation>(flags));
+  LINKLOOP_ASSIGN(const ScoreTable scores, Evaluate(evaluation, Reporting(out, threads)));
+  if (out == "-") return absl::OkStatus();
+  std::cerr << (out.empty() ? "" : "Wrote " + out + "\n") << '\n';
+  return Print(DescribeScores(scores));
+}
+
+absl::Status RecommendCommand(const ScenarioFlags& flags, const std::string& out, int threads) {
+  LINKLOOP_ASSIGN(const auto recommendation, JobFrom<proto::Recommendation>(flags));
+  return Recommend(recommendation, Reporting(out, threads));
 }
 
 absl::Status ListCommand() { return Print(DescribeCatalogue()); }

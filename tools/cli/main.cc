@@ -12,6 +12,7 @@
 #include "core/spelling.h"
 #include "core/status.h"
 #include "proto/notes.pb.h"
+#include "sim/evaluate/recommend.h"
 #include "sim/scenario/places.h"
 #include "tools/cli/commands.h"
 
@@ -19,8 +20,9 @@ namespace linkloop {
 namespace {
 
 void AddFlags(CLI::App& command, const google::protobuf::Descriptor& message, ScenarioFlags& flags,
-              const std::string& heading = "Options") {
+              const std::string& heading = "Options", absl::string_view except = "") {
   for (const Option* option : OptionsOf(message)) {
+    if (option->name() == except) continue;
     const std::string& help = option->options().GetExtension(proto::help);
     const auto keep = [option, &flags](const std::string& text) {
       flags.options.emplace_back(option, text);
@@ -81,9 +83,11 @@ class Program {
     AddRun();
     AddReport();
     AddExport();
+    AddEvaluate();
+    AddRecommend();
     AddLogCommands();
     AddGenerate();
-    Add("list", "List the predictors and the trace columns", ListCommand);
+    Add("list", "List the predictors and the metrics", ListCommand);
   }
 
   absl::Status Run(int argc, char** argv) {
@@ -94,6 +98,10 @@ class Program {
       return absl::OkStatus();
     }
     LINKLOOP_TRY(CheckLeftovers(app_));
+    constexpr int kMostThreads = 1024;
+    if (study_.threads > kMostThreads) {
+      return Invalid("--threads is ", study_.threads, "; it must be at most ", kMostThreads);
+    }
     for (const auto& [command, action] : commands_) {
       if (!command->parsed()) continue;
       LINKLOOP_TRY(CheckLeftovers(*command));
@@ -114,15 +122,39 @@ class Program {
         ->type_name("FILE");
   }
 
+  void AddThreads(CLI::App& command) {
+    AddNumber(command, "--threads", study_.threads, "The number of threads (default: one a core)");
+  }
+
+  void AddListing(CLI::App& command, const google::protobuf::Descriptor& own,
+                  const std::string& predictors) {
+    command
+        .add_option("--predictors", scenario_.predictors,
+                    "See `linkloop list` (default: " + predictors + ")")
+        ->type_name("A,B");
+    AddFlags(command, *proto::Listing::descriptor(), scenario_);
+    AddFlags(command, own, scenario_);
+    AddThreads(command);
+    AddFlags(command, *proto::Input::descriptor(), scenario_, "Reading a log", "groups");
+  }
+
+  void AddEvaluate() {
+    CLI::App& command = Add("evaluate", "Compare predictors offline, by accuracy and by effect",
+                            [this] { return EvaluateCommand(scenario_, table_, study_.threads); });
+    command.add_option("--out", table_, "Also write the table as CSV")->type_name("FILE");
+    AddListing(command, *proto::Evaluation::descriptor(), "all");
+  }
+
+  void AddRecommend() {
+    CLI::App& command = Add("recommend", "Write users' lists, with scores, for a graph or a log",
+                            [this] { return RecommendCommand(scenario_, out_, study_.threads); });
+    AddOut(command);
+    AddListing(command, *proto::Recommendation::descriptor(), kDefaultRecommender);
+  }
+
   void AddRun() {
-    CLI::App& run =
-        Add("run", "Replay a log under each predictor and compare with the control", [this] {
-          constexpr int kMostThreads = 1024;
-          if (study_.threads > kMostThreads) {
-            return Invalid("--threads is ", study_.threads, "; it must be at most ", kMostThreads);
-          }
-          return RunCommand(scenario_, study_);
-        });
+    CLI::App& run = Add("run", "Replay a log under each predictor and compare with the control",
+                        [this] { return RunCommand(scenario_, study_); });
     run.add_option("scenario", scenario_.file, "A scenario, which the flags override")
         ->type_name("FILE");
     AddFlags(run, *proto::Input::descriptor(), scenario_);
@@ -139,7 +171,7 @@ class Program {
     AddFlags(run, *proto::Scenario::descriptor(), scenario_);
     AddFlags(run, *proto::Arm::descriptor(), scenario_,
              "Options for all arms (a scenario can also set them for one)");
-    AddNumber(run, "--threads", study_.threads, "The number of threads (default: one a core)");
+    AddThreads(run);
     run.add_flag("--overwrite", study_.overwrite, "Replace the run that the folder holds");
   }
 
@@ -212,6 +244,7 @@ class Program {
   uint32_t step_ = 0;
   ReportOptions report_;
   std::string groups_;
+  std::string table_;
   std::string out_ = "-";
 };
 

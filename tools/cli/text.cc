@@ -5,65 +5,19 @@
 #include <vector>
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "core/predict/catalogue.h"
 #include "proto/notes.pb.h"
 #include "sim/output/description.h"
 #include "sim/output/figures.h"
 #include "sim/output/report/findings.h"
 #include "sim/scenario/options.h"
+#include "tools/cli/layout.h"
 
 namespace linkloop {
 namespace {
-
-using Table = std::vector<std::vector<std::string>>;
-
-// `alignment` has an l or an r for each column. A row of one cell is a heading.
-std::string Format(const Table& table, absl::string_view alignment) {
-  std::vector<int> widths(alignment.size());
-  for (const auto& row : table) {
-    for (size_t i = 0; row.size() > 1 && i < row.size(); ++i) {
-      widths[i] = std::max(widths[i], static_cast<int>(row[i].size()));
-    }
-  }
-  std::string text;
-  for (const auto& row : table) {
-    std::string line = row.size() == 1 ? row.front() : "";
-    for (size_t i = 0; row.size() > 1 && i < row.size(); ++i) {
-      absl::StrAppendFormat(&line, "  %*s", alignment[i] == 'l' ? -widths[i] : widths[i], row[i]);
-    }
-    absl::StrAppend(&text, absl::StripTrailingAsciiWhitespace(line), "\n");
-  }
-  return text;
-}
-
-// Breaks between words, and indents every line.
-std::string Wrapped(absl::string_view paragraph, absl::string_view indent) {
-  constexpr size_t kWidth = 100;
-  std::string text(indent);
-  size_t line_start = 0;
-  for (const absl::string_view word : absl::StrSplit(paragraph, ' ')) {
-    const size_t used = text.size() - line_start;
-    if (used > indent.size() && used + word.size() >= kWidth) {
-      line_start = text.size() + 1;
-      absl::StrAppend(&text, "\n", indent);
-    } else if (used > indent.size()) {
-      text += ' ';
-    }
-    absl::StrAppend(&text, word);
-  }
-  return text + "\n";
-}
-
-std::string FormatFacts(const std::string& heading, const std::vector<Fact>& facts) {
-  Table table = {{heading}};
-  for (const auto& [label, text] : facts) table.push_back({label, text});
-  return Format(table, "ll");
-}
 
 void AddEffects(const Summary& summary, const ArmSummary& arm, Table& table) {
   std::string heading = absl::StrCat("\n", Printable(arm.name), ": ",
@@ -185,6 +139,37 @@ std::string DescribeResults(const Results& results) {
   return absl::StrJoin(parts, "\n");
 }
 
+std::string DescribeScores(const ScoreTable& scores) {
+  constexpr std::array kHeadings = {"Accuracy", "The lists",
+                                    "The training graph with the lists added"};
+  std::vector<std::string> parts;
+  for (size_t topic = 0; topic < kHeadings.size(); ++topic) {
+    std::vector<absl::string_view> names;
+    Table table = {{kHeadings[topic]}, {"predictor"}};
+    for (const ScoreColumn& column : scores.columns) {
+      const auto has = [&](const ScoreTable::Row& row) { return row.values.contains(column.name); };
+      if (column.topic != topic || std::ranges::none_of(scores.rows, has)) continue;
+      names.push_back(column.name);
+      table.back().emplace_back(column.name);
+    }
+    for (const ScoreTable::Row& row : scores.rows) {
+      if (&row == &scores.rows.front() && topic != ScoreColumn::kNetwork) continue;
+      table.push_back({Printable(row.name)});
+      for (const absl::string_view name : names) {
+        const std::optional<double> value = ValueOf(row.values, name);
+        const bool tiny = value && *value != 0 && std::abs(*value) < 0.001;
+        table.back().push_back(!value || tiny ? Figure(value, 2, false)
+                                              : absl::StrFormat("%.4f", *value));
+      }
+    }
+    if (!names.empty()) parts.push_back(Format(table, "l" + std::string(names.size(), 'r')));
+  }
+  parts.emplace_back();
+  for (const std::string& note : scores.notes) parts.back() += Wrapped(note, "");
+  parts.back() += "`linkloop list` says what each column means.\n";
+  return absl::StrJoin(parts, "\n");
+}
+
 std::string DescribeCatalogue() {
   Table predictors = {{"Predictors (--predictors name:option=value,name)"}};
   for (const PredictorKind& kind : PredictorKinds()) {
@@ -192,8 +177,8 @@ std::string DescribeCatalogue() {
     for (const PredictorOption& option : kind.options) {
       predictors.push_back(
           {"  " + option.name,
-           absl::StrCat("  ", option.help, ": ", absl::StrJoin(option.choices, ", "), " (default ",
-                        option.choices.front(), ")")});
+           absl::StrCat("  ", option.help, ": ", DescribeValues(option),
+                        option.usual.empty() ? "" : " (default " + option.usual + ")")});
     }
   }
   Table columns = {{"\nColumns of trace.csv"},
@@ -204,7 +189,10 @@ std::string DescribeCatalogue() {
   const auto add = [&](const google::protobuf::Descriptor* measures, absl::string_view suffix) {
     for (const Option* field : OptionsOf(*measures)) {
       columns.push_back(
-          {absl::StrCat(field->name(), suffix), field->options().GetExtension(proto::help)});
+          {absl::StrCat(field->name(), suffix),
+           absl::StrCat(
+               field->options().GetExtension(proto::help),
+               field->options().GetExtension(proto::on_request) ? " (with --metrics)" : "")});
     }
   };
   add(proto::Measures::descriptor(), "");
@@ -213,7 +201,10 @@ std::string DescribeCatalogue() {
   add(proto::SubsetMeasures::descriptor(), ":USERS");
   columns.push_back({"\nWith --groups"});
   add(proto::GroupMeasures::descriptor(), ":GROUP");
-  return Format(predictors, "ll") + Format(columns, "ll");
+  Table scores = {{"\nColumns of `linkloop evaluate`"}};
+  for (const ScoreColumn& column : ScoreColumns())
+    scores.push_back({std::string(column.name), column.help()});
+  return Format(predictors, "ll") + Format(columns, "ll") + Format(scores, "ll");
 }
 
 }  // namespace linkloop

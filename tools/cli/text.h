@@ -6,6 +6,7 @@
 #include <string>
 
 #include "proto/trace.pb.h"
+#include "sim/evaluate/evaluate.h"
 #include "sim/input/profile.h"
 #include "sim/output/report/report.h"
 
@@ -19,7 +20,9 @@ std::string DescribeRun(const proto::Header& header);
 // One run's effects, or what holds across several.
 std::string DescribeResults(const Results& results);
 
-// The predictors and the trace columns.
+std::string DescribeScores(const ScoreTable& scores);
+
+// The predictors, and the columns of a trace and of an evaluation.
 std::string DescribeCatalogue();
 
 }  // namespace linkloop

@@ -26,6 +26,8 @@ struct LaneSet {
 
   bool any() const { return (words[0] | words[1] | words[2] | words[3]) != 0; }
 
+  bool has(size_t lane) const { return (words[lane / 64] >> lane % 64 & 1) != 0; }
+
   // Requires any().
   size_t first() const {
     size_t word = 0;
@@ -71,7 +73,8 @@ using LaneCounts = std::array<uint32_t, kLanes>;
 
 // What the sources of the lanes reach, themselves left out.
 struct Reach {
-  std::array<double, kLanes> reciprocal{};  // For each lane, the sum of 1 / distance.
+  std::array<double, kLanes> reciprocal{};      // For each lane, the sum of 1 / distance.
+  std::array<uint32_t, kLanes> eccentricity{};  // For each lane, the greatest distance.
   uint64_t pairs = 0;
   double hops = 0;
   uint32_t depth = 0;
@@ -81,6 +84,7 @@ struct Reach {
     uint64_t total = 0;
     for (size_t lane = 0; lane < kLanes; ++lane) {
       reciprocal[lane] += static_cast<int32_t>(counts[lane]) * (1.0 / distance);
+      eccentricity[lane] = counts[lane] > 0 ? distance : eccentricity[lane];
       total += counts[lane];
     }
     pairs += total;

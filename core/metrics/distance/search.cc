@@ -6,23 +6,28 @@
 
 namespace linkloop {
 
-Reach SearchFrom(const Graph& graph, Users sources) {
+void Search(const Graph& graph, Users sources, OnLevel on_level) {
   thread_local std::vector<LaneSet> seen;  // Empty between searches.
   thread_local Frontier frontier;
   if (seen.size() < graph.users()) seen.resize(graph.users());
   std::vector<UserId> visited;
   Wave& wave = Wave::ForThisThread(graph);
   for (size_t lane = 0; lane < sources.size(); ++lane) wave.Add({LaneSet::Of(lane), sources[lane]});
-  wave.TakeUnseen(seen, frontier);
-
-  Reach reach;
-  for (uint32_t distance = 1; !frontier.empty(); ++distance) {
-    for (const Visit& visit : frontier) visited.push_back(visit.user);
-    wave.Spread(graph, frontier);
+  for (uint32_t distance = 0;; ++distance) {
     wave.TakeUnseen(seen, frontier);
-    reach.Add(distance, CountLanes(frontier));
+    for (const Visit& visit : frontier) visited.push_back(visit.user);
+    if (frontier.empty() || (distance > 0 && !on_level(distance, frontier, seen))) break;
+    wave.Spread(graph, frontier);
   }
   for (const UserId user : visited) seen[user] = {};
+}
+
+Reach SearchFrom(const Graph& graph, Users sources) {
+  Reach reach;
+  Search(graph, sources, [&](uint32_t distance, const Frontier& frontier, auto /*seen*/) {
+    reach.Add(distance, CountLanes(frontier));
+    return true;
+  });
   return reach;
 }
 

@@ -29,12 +29,16 @@ constexpr int kMostGroupsOverTime = 6;
 
 double Milliseconds(Time time) { return static_cast<double>(time) / 1000; }
 
+int64_t StepsARound(const proto::Scenario& scenario) {
+  const Duration step = ParseDuration("", scenario.step()).value_or(0);
+  const Duration every = ParseDuration("", scenario.every()).value_or(0);
+  return step > 0 ? std::max<int64_t>(every / step, 1) : 1;
+}
+
 // Evenly spaced, and ending at `last`. Steps in one place between rounds, if they can be, since
 // others would show beats that are not there.
 std::vector<uint32_t> StepsToDraw(const proto::Scenario& scenario, uint32_t last) {
-  const Duration step = ParseDuration("", scenario.step()).value_or(0);
-  const Duration every = ParseDuration("", scenario.every()).value_or(0);
-  const int64_t period = step > 0 ? std::max<int64_t>(every / step, 1) : 1;
+  const int64_t period = StepsARound(scenario);
   int64_t stride = last / kMostPoints + 1;
   if (stride > 1 && period < 4 * stride) stride = (stride + period - 1) / period * period;
   std::vector<uint32_t> steps = {0};
@@ -135,8 +139,17 @@ class Section {
     columns_.push_back(index);
   }
 
+  // A column of rounds keeps each value until the next is due.
   template <typename At>
-  void Draw(At at, report::Series& series) const {
+  void Draw(size_t column, At exactly_at, report::Series& series) const {
+    const bool held = trace_.columns()[column].field->options().GetExtension(proto::of_rounds);
+    const int64_t reach = held ? StepsARound(header_.scenario()) : 1;
+    const auto at = [&](uint32_t step) {
+      std::optional<Estimate> estimate;
+      for (uint32_t back = 0; !estimate && back < reach && back <= step; ++back)
+        estimate = exactly_at(step - back);
+      return estimate;
+    };
     series.set_offset(at(steps_.back()).value_or(Estimate()).mean);
     for (const uint32_t step : steps_) {
       const std::optional<Estimate> estimate = at(step);
@@ -159,8 +172,12 @@ class Section {
       arm.set_acceptance_rate(*rate);
     if (const auto rate = summary.effects[trace_.ColumnOf("hit_rate")].value)
       arm.set_hit_rate(*rate);
+    if (const auto rate = summary.effects[trace_.ColumnOf("precision")].value)
+      arm.set_precision(*rate);
     for (const size_t column : columns_) {
-      Draw([&](uint32_t step) { return estimator_.Level(index, step, column); }, *arm.add_level());
+      Draw(
+          column, [&](uint32_t step) { return estimator_.Level(index, step, column); },
+          *arm.add_level());
     }
     for (const proto::Header::Period& steps : header_.period()) {
       if (steps.arm() != index) continue;
@@ -212,7 +229,7 @@ class Section {
         SetEffect(summarised.effect, column, effect);
         if (summarised.baseline) effect.set_baseline(*summarised.baseline);
         if (summarised.per_thousand) effect.set_per_thousand(*summarised.per_thousand);
-        Draw(difference, *row.add_difference());
+        Draw(column, difference, *row.add_difference());
         if (stop > 0) SetEffect(difference(stop), column, *row.add_at_stop());
       }
     }

@@ -5,58 +5,12 @@
 #include "absl/strings/str_cat.h"
 #include "core/predict/catalogue.h"
 #include "gmock/gmock.h"
-#include "tests/support/plain_graph.h"
+#include "tests/support/bench.h"
 
 namespace linkloop {
 namespace {
 
 using ::testing::HasSubstr;
-using Scores = std::vector<double>;  // By candidate.
-
-// A predictor that follows a graph.
-class Bench {
- public:
-  explicit Bench(const std::string& spec) : predictor_(PredictorSpec::Parse(spec)->Make()) {}
-
-  PlainGraph& plain() { return plain_; }
-  const Shortlist& list() const { return list_; }
-
-  void Follow(Batch batch, Users audience) {
-    Apply(std::move(batch), graph_, change_);
-    predictor_->Observe(graph_, change_);
-    predictor_->Prepare(graph_, audience);
-  }
-
-  std::vector<UserId> Recommend(UserId user, uint32_t length, uint64_t round = 0) {
-    list_.Open(graph_, user, length, Draws(1).For(round), Draws(2).For(round));
-    predictor_->Score(graph_, list_);
-    std::vector<UserId> users;
-    for (const Candidate& candidate : list_.best()) users.push_back(candidate.user);
-    return users;
-  }
-
-  // Everyone with a positive score who may be shown, fully sorted, for the last list's user.
-  std::vector<UserId> Rank(const Scores& scores) const {
-    const std::set<UserId> known = plain_.Neighbours(list_.user(), kEitherWay);
-    std::vector<UserId> users;
-    for (UserId user = 0; user < plain_.users(); ++user) {
-      if (scores[user] > 0 && user != list_.user() && !known.contains(user)) users.push_back(user);
-    }
-    std::ranges::sort(users, [&](UserId a, UserId b) {
-      if (std::abs(scores[a] - scores[b]) > 1e-12) return scores[a] > scores[b];
-      return list_.TieBreak(a) > list_.TieBreak(b);
-    });
-    users.resize(std::min<size_t>(users.size(), list_.length()));
-    return users;
-  }
-
- private:
-  PlainGraph plain_;
-  Graph graph_;
-  Change change_;
-  std::unique_ptr<Predictor> predictor_;
-  Shortlist list_;
-};
 
 Scores NeighbourhoodScores(const PlainGraph& plain, const std::string& name, UserId user,
                            Side user_side, Side candidate_side) {
@@ -146,7 +100,7 @@ TEST(Popularity, ListsTheHighestInDegreesAsLinksComeAndGo) {
 // User 0 links to user 1, who links to all the others, so all candidates tie. Few of them are
 // offered one by one, and many are sampled.
 TEST(Predictors, GiveTiedCandidatesEqualChancesAtEachRank) {
-  for (const char* name : {"random", "popularity", "adamic-adar"}) {
+  for (const char* name : {"random", "popularity", "adamic-adar", "katz", "pagerank:method=push"}) {
     for (const uint32_t candidates : {10, 100}) {
       SCOPED_TRACE(absl::StrCat(name, " among ", candidates));
       Bench bench(name);
@@ -176,14 +130,30 @@ TEST(Shortlist, TiesScoresThatDifferByRoundOffAndForgetsWhoWasBarred) {
   Change change;
   Apply(plain.Change(5, {{3, 1}, {4, 3}}), graph, change);
   Shortlist list;
-  list.Open(graph, 3, 1, Draws(), Draws());
+  list.Open(graph, 3, {.length = 1});
   EXPECT_FALSE(list.Admits(1) || list.Admits(3) || list.Admits(4));
   for (uint32_t round = 0; round < 70'000; ++round) {
-    list.Open(graph, 0, 1, Draws(round), Draws());
+    list.Open(graph, 0, {.length = 1, .ties = {Draws(round), {}}});
     list.Offer(1, 0.1 + 0.2);
     list.Offer(2, 0.3);
     ASSERT_EQ(list.best().front().user, list.TieBreak(1) > list.TieBreak(2) ? 1 : 2);
   }
+}
+
+TEST(Shortlist, FillsWithZerosAndThenNegativeScoresInTheGivenOrder) {
+  PlainGraph plain;
+  Graph graph;
+  Change change;
+  Apply(plain.Change(8, {{0, 7}}), graph, change);
+  const std::vector<uint32_t> places = {0, 7, 6, 5, 4, 3, 2, 1};
+  Shortlist list;
+  list.Open(graph, 0, {.length = 5, .ties = {Draws(), places}, .fill = true});
+  for (const auto& [user, score] : {std::pair(1, -2.0), {2, 0.5}, {3, -1}, {4, -1}, {7, -0.5}})
+    list.OfferAny(user, score);
+  list.Fill();
+  std::vector<std::pair<UserId, double>> entries;
+  for (const Candidate& entry : list.best()) entries.emplace_back(entry.user, entry.score);
+  EXPECT_EQ(entries, (decltype(entries){{2, 0.5}, {6, 0}, {5, 0}, {4, -1}, {3, -1}}));
 }
 
 TEST(PredictorSpec, WritesOutDefaultsAndSuggestsTheNearestName) {
@@ -197,6 +167,12 @@ TEST(PredictorSpec, WritesOutDefaultsAndSuggestsTheNearestName) {
   EXPECT_THAT(error("jaccard:user_side=both"), HasSubstr("und, out, in"));
   EXPECT_THAT(error("jaccard:user_side=in:user_side=out"), HasSubstr("twice"));
   EXPECT_THAT(error("random:k=1"), HasSubstr("There are none"));
+  EXPECT_THAT(error("katz:strength=1"), HasSubstr("a number from 1e-06 to 0.99"));
+  EXPECT_THAT(error("katz:beta=nan"), HasSubstr("a number from"));
+  EXPECT_THAT(error("user-knn:k=2.5"), HasSubstr("a whole number from 1"));
+  EXPECT_THAT(error("katz:strength=0.5:beta=0.01"), HasSubstr("keep one"));
+  EXPECT_EQ(PredictorSpec::Parse("katz:beta=1e-2")->ToString(),
+            "katz:beta=0.01:method=auto:tolerance=0.001");
 }
 
 }  // namespace

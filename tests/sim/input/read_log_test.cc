@@ -22,7 +22,7 @@ std::string Read(const std::string& bytes, const std::string& options = "") {
   const absl::StatusOr<EventLog> log = ReadLog(input);
   if (!log.ok()) return std::string(log.status().message());
   std::string text;
-  for (const auto& [time, link, type] : log->events) {
+  for (const auto& [time, link, type, post] : log->events) {
     absl::StrAppend(&text, log->ids[link.source], ">", log->ids[link.target], "@",
                     FormatDuration(time - log->events.front().time), log->types[type], ";");
   }

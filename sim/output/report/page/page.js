@@ -109,6 +109,7 @@ function page() {
     return [
       atAGlance(run),
       overTime(run),
+      hasArms && accuracy(run),
       hasArms && tradeOffs(run),
       degrees(run),
       hasArms && gains(run),

@@ -93,9 +93,19 @@ function overTime(run) {
   );
 }
 
+function accuracy(run) {
+  return againstEffects(run, "Precision against structural effect", [
+    [
+      "precision",
+      "precision",
+      "mean over rounds",
+      "Further right, the log made more of the links that were shown. Compare at equal doses.",
+    ],
+  ]);
+}
+
 function tradeOffs(run) {
-  const rows = run.comparison.at(-1).row;
-  const measures = [
+  return againstEffects(run, "Acceptance against structural effect", [
     ["linksAdded", "links added", "links", "A steeper ray is a greater effect for each link."],
     [
       "acceptanceRate",
@@ -109,7 +119,14 @@ function tradeOffs(run) {
       "share of entries that the log made",
       "Further right is more accurate, at equal doses.",
     ],
-  ].filter(([key]) => run.arm.some((arm) => arm[key] !== undefined));
+  ]);
+}
+
+// A scatter of the arms for each headline metric, with a choice of measures across.
+function againstEffects(run, heading, choices) {
+  const rows = run.comparison.at(-1).row;
+  const measures = choices.filter(([key]) => run.arm.some((arm) => arm[key] !== undefined));
+  if (measures.length === 0) return false;
   const content = (chosen) => {
     const [key, noun, unit, reading] = measures[chosen];
     const scatter = ({ index, title, unit: effectUnit }) => {
@@ -139,7 +156,7 @@ function tradeOffs(run) {
   };
   const first = Math.max(0, measures.findIndex(differs));
   return section(
-    "Acceptance against structural effect",
+    heading,
     switchable(
       "Across",
       measures.map(([, noun]) => noun),

@@ -1,0 +1,51 @@
+#include "core/predict/factor/dense.h"
+
+#include <algorithm>
+
+#include "oneapi/tbb/blocked_range.h"
+#include "oneapi/tbb/parallel_for.h"
+#include "oneapi/tbb/parallel_reduce.h"
+
+extern "C" void openblas_set_num_threads(int threads);
+
+namespace linkloop {
+namespace {
+
+constexpr Index kBlock = 1024;
+
+// oneTBB owns the threads, and the split that OpenBLAS would make of a sum changes its last digits.
+const bool kBlasIsSerial = (openblas_set_num_threads(1), true);
+
+}  // namespace
+
+void ForEachBlock(Index rows, absl::FunctionRef<void(Index, Index)> work) {
+  tbb::parallel_for(Index{0}, rows, kBlock,
+                    [&](Index first) { work(first, std::min(kBlock, rows - first)); });
+}
+
+Eigen::MatrixXd Gram(const Factors& a) {
+  const Eigen::MatrixXd lower = tbb::parallel_deterministic_reduce(
+      tbb::blocked_range<Index>(0, a.rows(), 4 * kBlock),
+      Eigen::MatrixXd(Eigen::MatrixXd::Zero(a.cols(), a.cols())),
+      [&](const tbb::blocked_range<Index>& rows, Eigen::MatrixXd sum) {
+        Eigen::MatrixXf part = Eigen::MatrixXf::Zero(a.cols(), a.cols());
+        part.selfadjointView<Eigen::Lower>().rankUpdate(
+            a.middleRows(rows.begin(), rows.end() - rows.begin()).transpose());
+        return sum += part.cast<double>();
+      },
+      [](Eigen::MatrixXd one, const Eigen::MatrixXd& other) { return one += other; });
+  return lower.selfadjointView<Eigen::Lower>();
+}
+
+void MultiplyByUpper(const Eigen::MatrixXd& upper, Factors& a) {
+  // Row-major rows are column-major columns, and the product is formed in place.
+  Eigen::MatrixXf factor = upper.cast<float>();
+  ForEachBlock(a.rows(), [&](Index first, Index count) {
+    int size = static_cast<int>(a.cols());
+    int rows = static_cast<int>(count);
+    float one = 1;
+    strmm_("L", "U", "T", "N", &size, &rows, &one, factor.data(), &size, &a(first, 0), &size);
+  });
+}
+
+}  // namespace linkloop

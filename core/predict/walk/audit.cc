@@ -1,0 +1,66 @@
+#include "core/predict/walk/audit.h"
+
+#include <algorithm>
+
+#include "core/sort.h"
+#include "oneapi/tbb/parallel_for.h"
+
+namespace linkloop {
+namespace {
+
+constexpr size_t kSampledUsers = 128;
+constexpr double kTolerance = 1e-5;
+
+std::vector<UserId> SampleUsers(const Graph& graph, Side side, Draws draws) {
+  std::vector<uint64_t> drawn;
+  for (UserId user = 0; user < graph.users(); ++user) {
+    if (!graph.side(user, side).empty()) drawn.push_back(draws.Bits(graph.hash(user)) << 32 | user);
+  }
+  Sort(drawn);
+  drawn.resize(std::min(drawn.size(), kSampledUsers));
+  return {drawn.begin(), drawn.end()};
+}
+
+}  // namespace
+
+PushAudit::PushAudit(const WalkLists& lists, const ListRules& rules)
+    : lists_(lists), rules_(rules) {
+  const WalkGraph& states = lists.states();
+  const std::vector<UserId> users = SampleUsers(lists.graph(), states.side, rules.sampling);
+  const WalkRows rows = lists.MakeRows(kTolerance, /*far_pairs=*/false);
+  sample_.resize(users.size());
+  tbb::parallel_for(size_t{0}, users.size(), kRowLanes, [&](size_t first) {
+    const Users batch = Users(users).subspan(first, std::min(kRowLanes, users.size() - first));
+    const std::vector<WalkRows::Source> sources = lists.SourcesFor(batch);
+    WalkRows::Scores scores;
+    rows.Spread(sources, scores);
+    Shortlist list;
+    for (size_t lane = 0; lane < batch.size(); ++lane) {
+      list.Open(lists.graph(), batch[lane], rules);
+      if (!lists.OfferFromRows(rows, sources[lane], scores, lane, list)) continue;
+      Exact& exact = sample_[first + lane] = {batch[lane], std::vector<bool>(states.states())};
+      for (uint32_t state = states.backward_states; state < states.states(); ++state) {
+        exact.belongs[state] =
+            rows.Score(scores, lane, sources[lane].start, state) >= list.floor() * (1 - kTolerance);
+      }
+    }
+  });
+  std::erase_if(sample_, [](const Exact& exact) { return exact.belongs.empty(); });
+}
+
+double PushAudit::WrongShare(const WalkPush& push) const {
+  double wrong = 0;
+  Shortlist list;
+  for (const auto& [user, belongs] : sample_) {
+    list.Open(lists_.graph(), user, rules_);
+    lists_.OfferFromPushes(push, list);
+    wrong += list.room();
+    for (const Candidate& entry : list.best()) {
+      const uint32_t state = lists_.states().state_of[entry.user];
+      wrong += state == WalkGraph::kNone || belongs[state] ? 0 : 1;
+    }
+  }
+  return wrong == 0 ? 0 : wrong / rules_.length / static_cast<double>(sample_.size());
+}
+
+}  // namespace linkloop

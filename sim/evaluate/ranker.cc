@@ -1,0 +1,142 @@
+#include "sim/evaluate/ranker.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "core/graph/adjacency.h"
+#include "core/sort.h"
+#include "core/status.h"
+#include "oneapi/tbb/parallel_for.h"
+
+namespace linkloop {
+namespace {
+
+// A pair's two scores are averaged if either user has the other within this many lists' length.
+constexpr uint32_t kListsInPool = 10;
+
+void Append(Shortlist& list, bool fill, Ranking& ranking) {
+  if (fill) list.Fill();
+  for (const Candidate& entry : list.best()) {
+    ranking.shown.push_back({list.user(), entry.user});
+    ranking.scores.push_back(entry.score);
+  }
+}
+
+}  // namespace
+
+std::vector<UserId> Everyone(uint32_t users) {
+  std::vector<UserId> everyone(users);
+  std::iota(everyone.begin(), everyone.end(), 0);
+  return everyone;
+}
+
+Ranker::Ranker(const proto::Listing& options, const Split& split, const TrackedGraph& graph,
+               std::string name, const PredictorSpec& spec)
+    : split_(split),
+      graph_(graph.graph()),
+      name_(std::move(name)),
+      averages_(options.undirected() && !spec.kind->symmetric),
+      predictor_(spec.Make()) {
+  const Chance chance = {options.seed(), 0};
+  rules_ = {.length = options.top_k(),
+            .ties = {chance.For(Purpose::kTies), split.tie_places},
+            .sampling = chance.For(Purpose::kSampling),
+            .fill = options.fill() && spec.kind->scores_all};
+  predictor_->Observe(graph_, graph.last_change());
+}
+
+absl::Status Ranker::Serve(const Request& request, Take take) {
+  const absl::Status status = predictor_->Prepare(graph_, request);
+  if (!status.ok()) return Invalid(name_, ": ", status.message());
+  const Users users = request.audience;
+  tbb::parallel_for(size_t{0}, users.size(), Predictor::kBatch, [&](size_t first) {
+    const Users batch = users.subspan(first, std::min(Predictor::kBatch, users.size() - first));
+    predictor_->Score(graph_, batch, [&](size_t i, absl::FunctionRef<void(Shortlist&)> offer) {
+      thread_local Shortlist list;
+      list.Open(graph_, batch[i], request.rules);
+      take(first + i, list, offer);
+    });
+  });
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Ranking> Ranker::RankOneWay(Users users, const ListRules& rules) {
+  std::vector<Ranking> parts(users.size() / Predictor::kBatch + 1);
+  LINKLOOP_TRY(Serve({users, rules, &split_.text}, [&](size_t i, Shortlist& list, auto offer) {
+    offer(list);
+    Append(list, rules.fill, parts[i / Predictor::kBatch]);
+  }));
+  Ranking all;
+  for (Ranking& held : parts) {
+    const Ranking part = std::move(held);
+    all.shown.insert(all.shown.end(), part.shown.begin(), part.shown.end());
+    all.scores.insert(all.scores.end(), part.scores.begin(), part.scores.end());
+  }
+  return all;
+}
+
+absl::StatusOr<Ranking> Ranker::RankBothWays(Users users) {
+  ListRules deep = rules_;
+  deep.length *= kListsInPool;
+  deep.fill = false;
+  LINKLOOP_ASSIGN(Ranking pool, RankOneWay(Everyone(graph_.users()), deep));
+  std::vector<Link>& pairs = pool.shown;
+  for (size_t i = pairs.size(); i-- > 0;) pairs.push_back({pairs[i].target, pairs[i].source});
+  std::ranges::sort(pairs);
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+  LINKLOOP_ASSIGN(const std::vector<double> scores, Score(pairs, /*far_pairs=*/false));
+  Ranking ranking;
+  Shortlist list;
+  for (const UserId user : users) {
+    list.Open(graph_, user, rules_);
+    for (const Link& pair : std::ranges::equal_range(pairs, user, {}, &Link::source)) {
+      list.OfferAny(pair.target, scores[&pair - pairs.data()]);
+    }
+    Append(list, rules_.fill, ranking);
+  }
+  return ranking;
+}
+
+absl::StatusOr<Ranking> Ranker::Rank(Users users) {
+  return averages_ ? RankBothWays(users) : RankOneWay(users, rules_);
+}
+
+absl::StatusOr<std::vector<double>> Ranker::ScoreOneWay(std::span<const Link> pairs,
+                                                        bool far_pairs) {
+  std::vector<uint64_t> keys(pairs.size());  // The source, and then the index.
+  for (size_t i = 0; i < pairs.size(); ++i) keys[i] = uint64_t{pairs[i].source} << 32 | i;
+  Sort(keys);
+  std::vector<UserId> sources;
+  Adjacency probes;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    const Link pair = pairs[static_cast<uint32_t>(keys[i])];
+    probes.Add(pair.target);
+    if (i + 1 < keys.size() && keys[i + 1] >> 32 == pair.source) continue;
+    probes.EndList();
+    sources.push_back(pair.source);
+  }
+  std::vector<double> scores(pairs.size());
+  const auto take = [&](size_t i, Shortlist& list, auto offer) {
+    list.Probe(probes[i]);
+    offer(list);
+    size_t key = probes.start(i);
+    for (const UserId target : probes[i]) {
+      scores[static_cast<uint32_t>(keys[key++])] = list.probed(target);
+    }
+  };
+  LINKLOOP_TRY(Serve({sources, rules_, &split_.text, far_pairs}, take));
+  return scores;
+}
+
+absl::StatusOr<std::vector<double>> Ranker::Score(std::span<const Link> pairs, bool far_pairs) {
+  if (!averages_) return ScoreOneWay(pairs, far_pairs);
+  std::vector<Link> both(pairs.begin(), pairs.end());
+  for (const Link pair : pairs) both.push_back({pair.target, pair.source});
+  LINKLOOP_ASSIGN(std::vector<double> scores, ScoreOneWay(both, far_pairs));
+  for (size_t i = 0; i < pairs.size(); ++i) scores[i] = (scores[i] + scores[pairs.size() + i]) / 2;
+  scores.resize(pairs.size());
+  return scores;
+}
+
+}  // namespace linkloop
