@@ -32,6 +32,7 @@ enum class Purpose : uint64_t {
   kRewiring = 12,
   kAudience = 13,
   kTestPairs = 14,
+  kHoldout = 15,
 };
 
 // The stable hash of an id's bytes.

@@ -15,11 +15,11 @@ namespace {
 
 class Simulation {
  public:
-  Simulation(const Plan& plan, const Timeline& timeline, const Groups& groups,
+  Simulation(const Plan& plan, const Timeline& timeline, const EventLog& log,
              const RunFolder& folder, MessageWriter& trace, OnProgress on_progress)
       : plan_(plan),
         timeline_(timeline),
-        groups_(groups),
+        log_(log),
         folder_(folder),
         trace_(trace),
         on_progress_(on_progress) {
@@ -57,7 +57,7 @@ class Simulation {
   absl::Status RunUnit(uint32_t index, uint32_t replicate) {
     LINKLOOP_ASSIGN(JournalWriter journal,
                     JournalWriter::Create(folder_.journal(index, replicate)));
-    Arm arm(plan_, timeline_, groups_, index, replicate);
+    Arm arm(plan_, timeline_, log_, index, replicate);
     for (const Step& step : timeline_.steps) {
       LINKLOOP_ASSIGN(const Outcome outcome, arm.Advance(step));
       journal.AddChanges(outcome.changes);
@@ -77,7 +77,7 @@ class Simulation {
 
   const Plan& plan_;
   const Timeline& timeline_;
-  const Groups& groups_;
+  const EventLog& log_;
   const RunFolder& folder_;
   MessageWriter& trace_;
   OnProgress on_progress_;
@@ -97,7 +97,7 @@ absl::Status Simulate(const Plan& plan, const EventLog& log, const Timeline& tim
     journal.AddStep(log, step);
     LINKLOOP_TRY(journal.CloseStep());
   }
-  return Simulation(plan, timeline, log.groups, folder, trace, on_progress).Run();
+  return Simulation(plan, timeline, log, folder, trace, on_progress).Run();
 }
 
 }  // namespace linkloop

@@ -9,6 +9,7 @@
 
 #include "core/status.h"
 #include "sim/input/barred.h"
+#include "sim/input/features.h"
 #include "sim/input/read_log.h"
 #include "sim/output/report/section.h"
 #include "sim/scenario/scenario_file.h"
@@ -102,6 +103,7 @@ class Runner {
     if (loaded_ == input) return absl::OkStatus();
     log_ = {};
     LINKLOOP_ASSIGN(log_, ReadLog(plan.scenario.input(), plan.text));
+    LINKLOOP_TRY(ReadFeatures(plan.scenario.input(), /*adds_users=*/false, log_));
     loaded_ = input;
     return absl::OkStatus();
   }

@@ -8,6 +8,8 @@ target_link_libraries(linkloop_tests PRIVATE
 target_compile_definitions(linkloop_tests PRIVATE
   LINKLOOP_PROGRAM="$<TARGET_FILE:linkloop>" LINKLOOP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(linkloop_tests PRIVATE ${common_headers} <gmock/gmock.h>)
+# Optimising the tests themselves would take longer than it saves.
+target_compile_options(linkloop_tests PRIVATE -Og)
 add_dependencies(linkloop_tests linkloop)
 gtest_discover_tests(linkloop_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 

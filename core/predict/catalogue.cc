@@ -44,11 +44,13 @@ absl::StatusOr<std::string> Spell(const PredictorKind& kind, const PredictorOpti
 
 const std::vector<PredictorKind>& PredictorKinds() {
   static const std::vector<PredictorKind> kinds = {
-      RandomKind(),   PopularityKind(), CommonNeighborsKind(),
-      JaccardKind(),  AdamicAdarKind(), LocalPathKind(),
-      KatzKind(),     GlobalLhnKind(),  MatrixForestKind(),
-      PageRankKind(), SalsaKind(),      UserKnnKind(),
-      ItemKnnKind(),  ImplicitMfKind(), ContentKind(),
+      RandomKind(),       PopularityKind(), CommonNeighborsKind(),
+      JaccardKind(),      AdamicAdarKind(), LocalPathKind(),
+      KatzKind(),         GlobalLhnKind(),  MatrixForestKind(),
+      PageRankKind(),     SalsaKind(),      UserKnnKind(),
+      ItemKnnKind(),      ImplicitMfKind(), ContentKind(),
+      ShortestPathKind(), SplrKind(),       FactBlrKind(),
+      CbcfKind(),         CbcfPlusKind(),
   };
   return kinds;
 }

@@ -28,6 +28,13 @@ PredictorKind UserKnnKind();
 PredictorKind ItemKnnKind();
 PredictorKind ImplicitMfKind();
 PredictorKind ContentKind();
+PredictorKind ShortestPathKind();
+PredictorKind SplrKind();
+PredictorKind FactBlrKind();
+PredictorKind CbcfKind();
+PredictorKind CbcfPlusKind();
+
+PredictorOption WarmStartOption();
 
 const std::vector<PredictorKind>& PredictorKinds();
 

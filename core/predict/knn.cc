@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "core/predict/catalogue.h"
 #include "core/predict/nearest.h"
 #include "core/sort.h"
@@ -21,11 +22,33 @@ SparseSums<double>& SumsForThisThread(const Graph& graph) {
 
 double OverRoot(Users users) { return 1 / std::sqrt(static_cast<double>(users.size())); }
 
+// All whom only a hub links to tie, so a sample of them will do. False, with nothing added, if the
+// hub has too few links or candidates for that to pay.
+bool AddSample(const Graph& graph, UserId hub, double weight, const Shortlist& list,
+               SparseSums<double>& sums) {
+  const Users links = graph.out(hub);
+  if (links.size() < 16 * (sums.keys().size() + 16 * size_t{list.length()}) || list.probing())
+    return false;
+  absl::flat_hash_set<UserId> sample;
+  const Draws draws(list.Draw(hub));
+  for (uint64_t attempt = 0; sample.size() < list.length(); ++attempt) {
+    if (attempt == links.size() / 16) return false;
+    const UserId other = links[draws.Below(links.size(), attempt)];
+    if (sums[other] == 0 && list.Takes(other)) sample.insert(other);
+  }
+  for (const UserId other : sums.keys()) {
+    if ((graph.relation(hub, other) & kLinksTo) != 0) sums.Add(other, weight);
+  }
+  for (const UserId other : sample) sums.Add(other, weight);
+  return true;
+}
+
 class UserKnn final : public UserByUser {
  public:
   explicit UserKnn(uint32_t count) : count_(count) {}
 
   absl::Status Prepare(const Graph& graph, const Request& request) override {
+    ordered_ = request.rules.ties.fixed();
     nearest_.emplace(graph, kOut, count_, request.rules.ties);
     return absl::OkStatus();
   }
@@ -34,13 +57,23 @@ class UserKnn final : public UserByUser {
   void Offer(const Graph& graph, Shortlist& list) const override {
     SparseSums<double>& sums = SumsForThisThread(graph);
     const double own = OverRoot(graph.out(list.user()));
-    for (const auto [other, shared] : nearest_->To(list.user())) {
-      sums.Add(graph.out(other), shared * own * OverRoot(graph.out(other)));
+    const std::span<const Near> nearest = nearest_->To(list.user());
+    const auto links = [&](const Near& one) { return graph.out(one.user); };
+    const auto cosine = [&](const Near& one) { return one.shared * own * OverRoot(links(one)); };
+    const auto busiest =
+        std::ranges::max_element(nearest, {}, [&](const Near& one) { return links(one).size(); });
+    for (auto one = nearest.begin(); one != nearest.end(); ++one) {
+      if (one != busiest) sums.Add(links(*one), cosine(*one));
+    }
+    if (busiest != nearest.end() &&
+        (ordered_ || !AddSample(graph, busiest->user, cosine(*busiest), list, sums))) {
+      sums.Add(links(*busiest), cosine(*busiest));
     }
     sums.Drain([&](UserId candidate, double sum) { list.Offer(candidate, sum); });
   }
 
   uint32_t count_;
+  bool ordered_ = false;
   std::optional<Nearest> nearest_;
 };
 

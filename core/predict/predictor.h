@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@
 
 namespace linkloop {
 
+struct Features;
 class TextProfiles;
 
 // What a round will ask of a predictor. It lasts as long as the round does.
@@ -25,11 +27,18 @@ struct Request {
   Users audience;
   ListRules rules;
   const TextProfiles* text = nullptr;  // For a predictor that needs it.
-  bool far_pairs = false;              // Whether scores far below any list's will be probed.
+  const Features* features = nullptr;
+  bool far_pairs = false;  // Whether scores far below any list's will be probed.
 };
 
 // Opens the list of the i-th of some users, passes it to `offer`, and takes what it then holds.
 using Serve = absl::FunctionRef<void(size_t i, absl::FunctionRef<void(Shortlist&)> offer)>;
+
+// How a round's model was fitted.
+struct Fit {
+  uint32_t iterations = 0;
+  double objective = 0;
+};
 
 // Each arm and replicate has its own, for the whole run, so it may keep state between rounds.
 class Predictor {
@@ -52,6 +61,8 @@ class Predictor {
   // Serves some users of the audience, in order. Runs for many batches at once, and starts no
   // tasks.
   virtual void Score(const Graph& graph, Users users, Serve serve) const = 0;
+
+  virtual std::optional<Fit> LastFit() const { return std::nullopt; }
 };
 
 // One that gains nothing from a batch.
@@ -92,6 +103,7 @@ struct PredictorKind {
   bool symmetric = false;  // Whether u and v score alike for each other where all links are mutual.
   bool scores_all = true;  // Otherwise those whom it does not offer have no score, not one of 0.
   bool needs_text = false;
+  bool needs_features = false;  // Whether it does poorly with those from the graph alone.
 };
 
 }  // namespace linkloop

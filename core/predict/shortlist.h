@@ -84,7 +84,9 @@ class Shortlist {
     if (score >= floor_ && Admits(other)) Insert(other, score);
   }
 
-  // Takes negative scores too. A predictor must offer all of those for as long as there is room.
+  bool takes_negative() const { return fill_ && room() > 0; }
+
+  // Takes negative scores too. A predictor must offer all of those while takes_negative().
   void OfferAny(UserId other, double score) {
     if (score >= 0 || !fill_ || !Takes(other)) return Offer(other, score);
     negative_.push_back({other, RoundedScore(score), TieBreak(other)});

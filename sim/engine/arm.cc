@@ -9,18 +9,19 @@
 
 namespace linkloop {
 
-Arm::Arm(const Plan& plan, const Timeline& timeline, const Groups& groups, uint32_t index,
+Arm::Arm(const Plan& plan, const Timeline& timeline, const EventLog& log, uint32_t index,
          uint32_t replicate)
     : plan_(plan),
       timeline_(timeline),
+      features_(log.features),
       index_(index),
       uses_text_(plan.schedules[index].NeedsText() ||
                  (index > 0 && plan.metrics.Any({"unexp", "ild"}))),
       chance_{plan.scenario.seed(), replicate},
       network_(plan.distance_sources, chance_),
       links_(plan.clock.lifetime),
-      recommender_(plan, plan.schedules[index], network_, groups, chance_),
-      recorder_(plan, groups, timeline.steps.front().arrivals.size(), chance_, network_) {}
+      recommender_(plan, plan.schedules[index], network_, log.groups, chance_),
+      recorder_(plan, log.groups, timeline.steps.front().arrivals.size(), chance_, network_) {}
 
 absl::StatusOr<Outcome> Arm::Advance(const Step& step) {
   const Clock& clock = plan_.clock;
@@ -63,7 +64,8 @@ absl::StatusOr<Outcome> Arm::Advance(const Step& step) {
 absl::StatusOr<Round> Arm::Recommend(uint32_t step, const Policy& policy, Users active) {
   if (!policy.predictor) return Round();
   if (uses_text_) text_.Weigh(network_.graph().users());
-  absl::StatusOr<Round> round = recommender_.Recommend(step, AudienceOf(policy, active), text_);
+  absl::StatusOr<Round> round =
+      recommender_.Recommend(step, AudienceOf(policy, active), text_, features_);
   if (round.ok()) return round;
   return Invalid("the arm ", Quoted(plan_.scenario.arm(static_cast<int>(index_)).name()),
                  " at step ", step, ": ", round.status().message());

@@ -27,8 +27,8 @@ struct Outcome {
 
 class Arm {
  public:
-  // `index` counts the scenario's arms.
-  Arm(const Plan& plan, const Timeline& timeline, const Groups& groups, uint32_t index,
+  // `index` counts the scenario's arms. The log's events are not needed.
+  Arm(const Plan& plan, const Timeline& timeline, const EventLog& log, uint32_t index,
       uint32_t replicate);
 
   // Takes the steps in order. Fails if a predictor's options do not suit the network.
@@ -43,6 +43,7 @@ class Arm {
 
   const Plan& plan_;
   const Timeline& timeline_;
+  const Features& features_;
   uint32_t index_;
   bool uses_text_;
   Chance chance_;

@@ -32,8 +32,9 @@ class Recommender::ListMaker {
     for (const UserId account : withdrawals_) owner_.withdrawn_[account] = false;
   }
 
-  absl::Status Prepare(Users audience, const TextProfiles& text) {
-    LINKLOOP_TRY(source_.predictor->Prepare(source_.seen->graph(), {audience, rules_, &text}));
+  absl::Status Prepare(Users audience, const TextProfiles& text, const Features& features) {
+    LINKLOOP_TRY(
+        source_.predictor->Prepare(source_.seen->graph(), {audience, rules_, &text, &features}));
     for (const UserId account : policy_.barred) {
       if (account < graph_.users()) Withdraw(account);
     }
@@ -134,20 +135,22 @@ Recommender::Source& Recommender::SourceOf(const Policy& policy) {
 }
 
 absl::StatusOr<Round> Recommender::Recommend(uint32_t step, Users audience,
-                                             const TextProfiles& text) {
+                                             const TextProfiles& text, const Features& features) {
   const proto::Arm& options = schedule_.At(step).options;
   if (audience.empty()) return Round();
   ListMaker maker(*this, step);
-  LINKLOOP_TRY(maker.Prepare(audience, text));
+  LINKLOOP_TRY(maker.Prepare(audience, text, features));
   std::vector<std::vector<Candidate>> capped;
   if (options.has_exposure_cap()) capped = maker.MakeUnderCap(audience);
   const auto lists_of = [&](size_t first, Users batch, TakeList take) {
     if (capped.empty()) return maker.Make(batch, take);
     for (size_t i = 0; i < batch.size(); ++i) take(i, capped[first + i]);
   };
-  return HoldRound({network_.graph(), groups_, network_.communities().labels()}, audience, lists_of,
-                   Acceptance(options), chance_.For(Purpose::kAcceptance, step),
-                   plan_.scenario.keep_lists());
+  Round round = HoldRound({network_.graph(), groups_, network_.communities().labels()}, audience,
+                          lists_of, Acceptance(options), chance_.For(Purpose::kAcceptance, step),
+                          plan_.scenario.keep_lists());
+  round.fit = SourceOf(schedule_.At(step)).predictor->LastFit();
+  return round;
 }
 
 void Recommender::NoteDeclined(uint32_t step, const Round& round) {

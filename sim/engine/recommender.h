@@ -27,7 +27,8 @@ class Recommender {
               const Groups& groups, Chance chance);
 
   // For a step whose policy has a predictor. The audience ascends.
-  absl::StatusOr<Round> Recommend(uint32_t step, Users audience, const TextProfiles& text);
+  absl::StatusOr<Round> Recommend(uint32_t step, Users audience, const TextProfiles& text,
+                                  const Features& features);
 
   // Keeps what was shown and not accepted off its user's list, if the policy has a cooldown.
   void NoteDeclined(uint32_t step, const Round& round);

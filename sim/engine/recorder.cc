@@ -65,6 +65,11 @@ void Recorder::Measure(const Step& step, const Round& round, const LinkChanges& 
   measures.set_onward(changes.made[proto::onward].size());
   measures.set_mediated(changes.made[proto::mediated].size());
 
+  if (round.fit) {
+    measures.set_iterations(round.fit->iterations);
+    measures.set_objective(round.fit->objective);
+  }
+
   for (const auto& [link, time] : step.made) hits_ += accuracy_.Add(link) ? 1 : 0;
   accepted_ += std::ssize(changes.made[proto::recommended]);
   Readings readings = network_.Measure();

@@ -2,6 +2,7 @@
 #define LINKLOOP_SIM_ENGINE_ROUND_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Round {
   std::vector<Link> shown;  // By user and rank.
   // By user and rank: all if lists are kept, otherwise the accepted ones.
   std::vector<Suggestion> suggestions;
+  std::optional<Fit> fit;
 };
 
 // Takes the list of the i-th of some users.

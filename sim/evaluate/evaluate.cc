@@ -1,6 +1,7 @@
 #include "sim/evaluate/evaluate.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -16,6 +17,7 @@
 #include "sim/input/user_table.h"
 #include "sim/output/csv_writer.h"
 #include "sim/output/figures.h"
+#include "sim/output/output_file.h"
 #include "sim/output/run_folder.h"
 #include "sim/scenario/options.h"
 #include "sim/threads.h"
@@ -29,6 +31,23 @@ void Derive(Readings& readings, absl::string_view name, absl::string_view from, 
   if (const auto found = readings.find(from); found != readings.end()) {
     const double value = convert(found->second);
     readings[name] = value;
+  }
+}
+
+void Average(const std::vector<Readings>& repeats, ScoreTable::Row& row) {
+  const auto count = static_cast<double>(repeats.size());
+  for (const auto& [name, first] : repeats.front()) {
+    double sum = 0;
+    double squares = 0;
+    for (const Readings& repeat : repeats) {
+      const double deviation = ValueOf(repeat, name).value_or(std::nan("")) - first;
+      sum += deviation;
+      squares += deviation * deviation;
+    }
+    if (std::isnan(sum)) continue;
+    row.values[name] = first + sum / count;
+    if (count > 1)
+      row.spreads[name] = std::sqrt(std::max(0.0, squares - sum * sum / count) / (count - 1));
   }
 }
 
@@ -50,15 +69,26 @@ class Evaluator {
     LINKLOOP_ASSIGN(predictors, PredictorsOf(listing_, split_.text.terms() > 0));
     if (evaluation_.has_communities()) LINKLOOP_TRY(ReadCommunities());
     options_.on_read(split_.Facts());
-    BuildGraph();
-    if (wanted_.Any({"auc"}))
-      roc_.emplace(split_, listing_.undirected(), chance_.For(Purpose::kTestPairs));
+    std::ranges::copy(WarningsAbout(predictors, listing_, split_),
+                      std::back_inserter(table_.notes));
 
-    table_.rows.push_back({"training", MeasureNetwork({})});
-    for (const auto& [name, spec] : predictors) {
-      LINKLOOP_ASSIGN(Readings values, MeasurePredictor(name, spec));
-      table_.rows.push_back({name, std::move(values)});
+    table_.repeats = evaluation_.repeats();
+    table_.rows.emplace_back().name = "training";
+    for (const auto& [name, spec] : predictors) table_.rows.emplace_back().name = name;
+    std::vector<std::vector<Readings>> repeats(table_.rows.size());
+    for (; chance_.replicate < table_.repeats; ++chance_.replicate) {
+      if (evaluation_.has_links() && chance_.replicate > 0)
+        LINKLOOP_TRY(split_.Hide(evaluation_.holdout(), chance_));
+      BuildGraph();
+      if (wanted_.Any({"auc"}) || !options_.roc.empty())
+        roc_.emplace(split_, listing_.undirected(), chance_.For(Purpose::kTestPairs));
+      repeats.front().push_back(MeasureNetwork({}));
+      for (size_t i = 1; i < repeats.size(); ++i) {
+        LINKLOOP_ASSIGN(repeats[i].emplace_back(),
+                        MeasurePredictor(predictors[i - 1].second, table_.rows[i]));
+      }
     }
+    for (size_t i = 0; i < repeats.size(); ++i) Average(repeats[i], table_.rows[i]);
     AddNotes();
     return std::move(table_);
   }
@@ -66,6 +96,7 @@ class Evaluator {
  private:
   absl::Status ReadOptions() {
     LINKLOOP_TRY(CheckOptions(*proto::Listing::descriptor(), listing_));
+    LINKLOOP_TRY(CheckOptions(*proto::Evaluation::descriptor(), evaluation_));
     LINKLOOP_ASSIGN(sources_, ParseSources(evaluation_, evaluation_.distance_sources()));
     std::vector<std::string> names;
     for (const ScoreColumn& column : ScoreColumns()) names.emplace_back(column.name);
@@ -106,9 +137,10 @@ class Evaluator {
   bool NeedsCommunities() const { return wanted_.Any({"mc", "icgc", "crecall", "err_ia"}); }
 
   void BuildGraph() {
-    const bool searches = NeedsCommunities() && labels_.empty();
-    if (searches) graph_.Add(found_.emplace(chance_));
-    split_.Build({}, graph_);
+    const bool searches = NeedsCommunities() && !evaluation_.has_communities();
+    graph_.emplace();
+    if (searches) graph_->Add(found_.emplace(chance_));
+    split_.Build({}, *graph_);
     if (!searches) return;
     labels_ = found_->labels();
     communities_ = found_->count();
@@ -149,17 +181,21 @@ class Evaluator {
     return readings;
   }
 
-  absl::StatusOr<Readings> MeasurePredictor(const std::string& name, const PredictorSpec& spec) {
-    const Graph& graph = graph_.graph();
-    Ranker ranker(listing_, split_, graph_, name, spec);
+  absl::StatusOr<Readings> MeasurePredictor(const PredictorSpec& spec, ScoreTable::Row& row) {
+    const Graph& graph = graph_->graph();
+    Ranker ranker(listing_, chance_.replicate, split_, *graph_, row.name, spec);
     Readings readings;
-    if (table_.columns.size() > 1 || !roc_) {
+    if (table_.columns.size() > 1 || !wanted_.Any({"auc"})) {
       LINKLOOP_ASSIGN(const Ranking ranking, ranker.Rank(Everyone(graph.users())));
       const Lists lists = {ranking.shown, graph.users(), listing_.top_k()};
-      options_.on_ranked(name, lists.served(), graph.users());
-      readings = MeasureNetwork(listing_.undirected() ? BothWays(lists.shown) : ranking.shown);
+      if (chance_.replicate == 0) options_.on_ranked(row.name, lists.served(), graph.users());
+      const std::vector<Link> added = listing_.undirected() ? BothWays(lists.shown) : ranking.shown;
+      readings = MeasureNetwork(added);
       SetRatio(readings, "coverage", static_cast<int64_t>(lists.served()), graph.users());
-      MeasureLists(lists, {graph, labels_, communities_, split_.text}, wanted_, readings);
+      const Surroundings around = {graph, labels_, communities_, split_.text};
+      MeasureLists(lists, around, wanted_, readings);
+      if (listing_.undirected() && wanted_.Any({"aew"}))
+        MeasureLists({added}, around, {{"aew"}}, readings);
       Accuracy accuracy;
       accuracy.Open(lists, graph, wanted_.Any({"err_ia"}) ? labels_ : std::span<const Label>());
       for (const Link link : split_.test) accuracy.Add(link);
@@ -169,26 +205,22 @@ class Evaluator {
       LINKLOOP_ASSIGN(const std::vector<double> scores,
                       ranker.Score(roc_->pairs, /*far_pairs=*/true));
       readings["auc"] = AreaUnderCurve(*roc_, scores);
+      if (!options_.roc.empty()) row.curves.push_back(RocCurve(*roc_, scores));
     }
     return readings;
   }
 
-  static std::vector<Link> BothWays(std::span<const Link> links) {
-    std::vector<Link> both(links.begin(), links.end());
-    for (const Link link : links) both.push_back({link.target, link.source});
-    std::ranges::sort(both);
-    both.erase(std::unique(both.begin(), both.end()), both.end());
-    return both;
-  }
-
   void AddNotes() {
     std::vector<std::string>& notes = table_.notes;
+    if (table_.repeats > 1)
+      notes.push_back(absl::StrCat("Each figure is the mean of ", table_.repeats,
+                                   " repeats, with their standard deviation beneath."));
     if (roc_ && !roc_->Describe().empty()) notes.push_back(roc_->Describe());
-    if (wanted_.Any({"arsl", "rd", "rae"}) && sources_ < graph_.graph().users()) {
+    if (wanted_.Any({"arsl", "rd", "rae"}) && sources_ < split_.log.ids.size()) {
       notes.push_back(absl::StrCat("arsl, rd and rae are measured from ", Counted(sources_, "user"),
                                    "; --distance-sources all makes them exact."));
     }
-    if (found_) {
+    if (found_ && table_.repeats == 1) {
       notes.push_back(absl::StrCat("The training graph has ", Grouped(communities_),
                                    " communities, counting each user without links as one."));
     }
@@ -205,7 +237,7 @@ class Evaluator {
   uint32_t sources_ = 0;
   Split split_;
   std::optional<Communities> found_;
-  TrackedGraph graph_;
+  std::optional<TrackedGraph> graph_;
   std::vector<Label> labels_;
   size_t communities_ = 0;
   std::optional<RocSample> roc_;
@@ -216,11 +248,27 @@ absl::Status Write(const ScoreTable& table, const std::string& path) {
   LINKLOOP_ASSIGN(CsvWriter csv, CsvWriter::Create(path));
   csv.Text("predictor");
   for (const ScoreColumn& column : table.columns) csv.Text(column.name);
+  const auto spread = std::span(table.columns).first(table.repeats > 1 ? table.columns.size() : 0);
+  for (const ScoreColumn& column : spread) csv.Text(absl::StrCat(column.name, "_sd"));
   csv.EndRow();
-  for (const auto& [name, values] : table.rows) {
-    csv.Text(name);
-    for (const ScoreColumn& column : table.columns) csv.Real(ValueOf(values, column.name));
+  for (const ScoreTable::Row& row : table.rows) {
+    csv.Text(row.name);
+    for (const ScoreColumn& column : table.columns) csv.Real(ValueOf(row.values, column.name));
+    for (const ScoreColumn& column : spread) csv.Real(ValueOf(row.spreads, column.name));
     csv.EndRow();
+  }
+  return csv.Close();
+}
+
+absl::Status WriteCurves(const ScoreTable& table, const std::string& path) {
+  LINKLOOP_ASSIGN(
+      CsvWriter csv,
+      CsvWriter::Create(path, "predictor,repeat,false_positive_rate,true_positive_rate"));
+  for (const ScoreTable::Row& row : table.rows) {
+    for (size_t repeat = 0; repeat < row.curves.size(); ++repeat) {
+      for (const auto [across, up] : row.curves[repeat])
+        csv.Text(row.name).Count(repeat).Real(across).Real(up).EndRow();
+    }
   }
   return csv.Close();
 }
@@ -229,12 +277,16 @@ absl::Status Write(const ScoreTable& table, const std::string& path) {
 
 absl::StatusOr<ScoreTable> Evaluate(const proto::Evaluation& evaluation,
                                     const OfflineOptions& options) {
-  const bool writes = !options.out.empty();
-  if (writes) LINKLOOP_TRY(RunFolder::CheckDestination(options.out, FilesOf(evaluation)));
+  for (const std::string& path : {options.out, options.roc}) {
+    if (!path.empty()) LINKLOOP_TRY(RunFolder::CheckDestination(path, FilesOf(evaluation)));
+  }
+  if (SameFile(options.out, options.roc))
+    return Invalid(options.out, " is named twice; give the curves their own file");
   LINKLOOP_ASSIGN(ScoreTable table, WithThreads(options.threads, [&] {
                     return Evaluator(evaluation, options).Run();
                   }));
-  if (writes) LINKLOOP_TRY(Write(table, options.out));
+  if (!options.out.empty()) LINKLOOP_TRY(Write(table, options.out));
+  if (!options.roc.empty()) LINKLOOP_TRY(WriteCurves(table, options.roc));
   return table;
 }
 

@@ -12,15 +12,19 @@
 #include "proto/offline.pb.h"
 #include "sim/evaluate/columns.h"
 #include "sim/evaluate/offline.h"
+#include "sim/evaluate/roc.h"
 
 namespace linkloop {
 
 struct ScoreTable {
   struct Row {
     std::string name;
-    Readings values;
+    Readings values;                            // Means over the repeats, if each defines it.
+    Readings spreads;                           // Standard deviations, with more than one repeat.
+    std::vector<std::vector<RocPoint>> curves;  // By repeat, if asked for.
   };
 
+  uint32_t repeats = 1;
   std::vector<ScoreColumn> columns;
   std::vector<Row> rows;  // The training graph's, and then each predictor's.
   std::vector<std::string> notes;

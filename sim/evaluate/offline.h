@@ -13,6 +13,7 @@ namespace linkloop {
 
 struct OfflineOptions {
   std::string out;  // The CSV file, if any.
+  std::string roc;  // That for an evaluation's ROC curves, if any.
   int threads = 0;  // 0 is one a core.
   std::function<void(const std::vector<Fact>&)> on_read = [](const std::vector<Fact>&) {};
   // Takes a predictor, how many users it gave a list, and how many were asked for.

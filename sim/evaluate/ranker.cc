@@ -8,12 +8,17 @@
 #include "core/sort.h"
 #include "core/status.h"
 #include "oneapi/tbb/parallel_for.h"
+#include "sim/output/figures.h"
 
 namespace linkloop {
 namespace {
 
-// A pair's two scores are averaged if either user has the other within this many lists' length.
-constexpr uint32_t kListsInPool = 10;
+// Up to this many users, the two scores of every pair are averaged, so many pairs at a time.
+constexpr uint32_t kMostUsersForAllPairs = 3000;
+constexpr uint32_t kPairsAtATime = 2'000'000;
+
+// Beyond, a pair's are if either user has the other among this many of their best.
+uint32_t PoolFor(uint32_t length) { return std::max(200U, 4 * length); }
 
 void Append(Shortlist& list, bool fill, Ranking& ranking) {
   if (fill) list.Fill();
@@ -25,20 +30,48 @@ void Append(Shortlist& list, bool fill, Ranking& ranking) {
 
 }  // namespace
 
+std::vector<Link> BothWays(std::span<const Link> links) {
+  std::vector<Link> both(links.begin(), links.end());
+  for (const Link link : links) both.push_back({link.target, link.source});
+  std::ranges::sort(both);
+  both.erase(std::unique(both.begin(), both.end()), both.end());
+  return both;
+}
+
+std::vector<std::string> WarningsAbout(const Predictors& predictors, const proto::Listing& listing,
+                                       const Split& split) {
+  std::vector<std::string> warnings;
+  std::vector<std::string> pooled;
+  for (const auto& [name, spec] : predictors) {
+    if (spec.kind->needs_features && !listing.input().has_features())
+      warnings.push_back(WithoutFeatures(name));
+    if (listing.undirected() && !spec.kind->symmetric &&
+        split.log.ids.size() > kMostUsersForAllPairs)
+      pooled.push_back(name);
+  }
+  if (!pooled.empty()) {
+    warnings.push_back(
+        absl::StrCat("The lists of ", Listed(pooled),
+                     " come from the pairs in which one user is among the other's best ",
+                     PoolFor(listing.top_k()), "."));
+  }
+  return warnings;
+}
+
 std::vector<UserId> Everyone(uint32_t users) {
   std::vector<UserId> everyone(users);
   std::iota(everyone.begin(), everyone.end(), 0);
   return everyone;
 }
 
-Ranker::Ranker(const proto::Listing& options, const Split& split, const TrackedGraph& graph,
-               std::string name, const PredictorSpec& spec)
+Ranker::Ranker(const proto::Listing& options, uint32_t repeat, const Split& split,
+               const TrackedGraph& graph, std::string name, const PredictorSpec& spec)
     : split_(split),
       graph_(graph.graph()),
       name_(std::move(name)),
       averages_(options.undirected() && !spec.kind->symmetric),
       predictor_(spec.Make()) {
-  const Chance chance = {options.seed(), 0};
+  const Chance chance = {options.seed(), repeat};
   rules_ = {.length = options.top_k(),
             .ties = {chance.For(Purpose::kTies), split.tie_places},
             .sampling = chance.For(Purpose::kSampling),
@@ -63,10 +96,11 @@ absl::Status Ranker::Serve(const Request& request, Take take) {
 
 absl::StatusOr<Ranking> Ranker::RankOneWay(Users users, const ListRules& rules) {
   std::vector<Ranking> parts(users.size() / Predictor::kBatch + 1);
-  LINKLOOP_TRY(Serve({users, rules, &split_.text}, [&](size_t i, Shortlist& list, auto offer) {
-    offer(list);
-    Append(list, rules.fill, parts[i / Predictor::kBatch]);
-  }));
+  LINKLOOP_TRY(Serve({users, rules, &split_.text, &split_.log.features},
+                     [&](size_t i, Shortlist& list, auto offer) {
+                       offer(list);
+                       Append(list, rules.fill, parts[i / Predictor::kBatch]);
+                     }));
   Ranking all;
   for (Ranking& held : parts) {
     const Ranking part = std::move(held);
@@ -76,17 +110,9 @@ absl::StatusOr<Ranking> Ranker::RankOneWay(Users users, const ListRules& rules) 
   return all;
 }
 
-absl::StatusOr<Ranking> Ranker::RankBothWays(Users users) {
-  ListRules deep = rules_;
-  deep.length *= kListsInPool;
-  deep.fill = false;
-  LINKLOOP_ASSIGN(Ranking pool, RankOneWay(Everyone(graph_.users()), deep));
-  std::vector<Link>& pairs = pool.shown;
-  for (size_t i = pairs.size(); i-- > 0;) pairs.push_back({pairs[i].target, pairs[i].source});
-  std::ranges::sort(pairs);
-  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+// `pairs` ascend.
+absl::Status Ranker::RankAmong(Users users, std::span<const Link> pairs, Ranking& ranking) {
   LINKLOOP_ASSIGN(const std::vector<double> scores, Score(pairs, /*far_pairs=*/false));
-  Ranking ranking;
   Shortlist list;
   for (const UserId user : users) {
     list.Open(graph_, user, rules_);
@@ -94,6 +120,30 @@ absl::StatusOr<Ranking> Ranker::RankBothWays(Users users) {
       list.OfferAny(pair.target, scores[&pair - pairs.data()]);
     }
     Append(list, rules_.fill, ranking);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Ranking> Ranker::RankBothWays(Users users) {
+  Ranking ranking;
+  if (graph_.users() > kMostUsersForAllPairs) {
+    ListRules deep = rules_;
+    deep.length = PoolFor(rules_.length);
+    deep.fill = false;
+    LINKLOOP_ASSIGN(const Ranking pool, RankOneWay(Everyone(graph_.users()), deep));
+    LINKLOOP_TRY(RankAmong(users, BothWays(pool.shown), ranking));
+    return ranking;
+  }
+  while (!users.empty()) {
+    const Users some = users.first(std::min<size_t>(users.size(), kPairsAtATime / graph_.users()));
+    users = users.subspan(some.size());
+    std::vector<UserId> ascending(some.begin(), some.end());
+    Sort(ascending);
+    std::vector<Link> pairs;
+    for (const UserId user : ascending) {
+      for (UserId other = 0; other < graph_.users(); ++other) pairs.push_back({user, other});
+    }
+    LINKLOOP_TRY(RankAmong(some, pairs, ranking));
   }
   return ranking;
 }
@@ -125,7 +175,7 @@ absl::StatusOr<std::vector<double>> Ranker::ScoreOneWay(std::span<const Link> pa
       scores[static_cast<uint32_t>(keys[key++])] = list.probed(target);
     }
   };
-  LINKLOOP_TRY(Serve({sources, rules_, &split_.text, far_pairs}, take));
+  LINKLOOP_TRY(Serve({sources, rules_, &split_.text, &split_.log.features, far_pairs}, take));
   return scores;
 }
 

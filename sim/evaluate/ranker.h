@@ -25,8 +25,8 @@ struct Ranking {
 class Ranker {
  public:
   // `graph` has just been built from the split's training links.
-  Ranker(const proto::Listing& options, const Split& split, const TrackedGraph& graph,
-         std::string name, const PredictorSpec& spec);
+  Ranker(const proto::Listing& options, uint32_t repeat, const Split& split,
+         const TrackedGraph& graph, std::string name, const PredictorSpec& spec);
 
   // In the order of the users.
   absl::StatusOr<Ranking> Rank(Users users);
@@ -40,6 +40,7 @@ class Ranker {
   absl::Status Serve(const Request& request, Take take);
   absl::StatusOr<Ranking> RankOneWay(Users users, const ListRules& rules);
   absl::StatusOr<Ranking> RankBothWays(Users users);
+  absl::Status RankAmong(Users users, std::span<const Link> pairs, Ranking& ranking);
   absl::StatusOr<std::vector<double>> ScoreOneWay(std::span<const Link> pairs, bool far_pairs);
 
   const Split& split_;
@@ -49,6 +50,13 @@ class Ranker {
   ListRules rules_;
   std::unique_ptr<Predictor> predictor_;
 };
+
+// Ways in which these predictors' lists could mislead.
+std::vector<std::string> WarningsAbout(const Predictors& predictors, const proto::Listing& listing,
+                                       const Split& split);
+
+// Ascending, and each once.
+std::vector<Link> BothWays(std::span<const Link> links);
 
 // 0, 1, ... up to before `users`.
 std::vector<UserId> Everyone(uint32_t users);

@@ -63,12 +63,15 @@ absl::Status Run(const proto::Recommendation& recommendation, const OfflineOptio
   LINKLOOP_ASSIGN(const auto predictors, PredictorsOf(listing, /*has_text=*/false));
   LINKLOOP_ASSIGN(const Split split, Split::Read(listing, nullptr, TextUseOf(predictors)));
   LINKLOOP_ASSIGN(const std::vector<UserId> users, AudienceOf(recommendation, split.log.ids));
-  options.on_read(split.Facts());
+  std::vector<Fact> facts = split.Facts();
+  for (const std::string& warning : WarningsAbout(predictors, listing, split))
+    facts.push_back({"note", warning});
+  options.on_read(facts);
   TrackedGraph graph;
   split.Build({}, graph);
   std::vector<std::pair<std::string, Ranking>> rankings;
   for (const auto& [name, spec] : predictors) {
-    LINKLOOP_ASSIGN(Ranking ranking, Ranker(listing, split, graph, name, spec).Rank(users));
+    LINKLOOP_ASSIGN(Ranking ranking, Ranker(listing, 0, split, graph, name, spec).Rank(users));
     options.on_ranked(name, Lists{ranking.shown}.served(), users.size());
     rankings.emplace_back(name, std::move(ranking));
   }

@@ -62,6 +62,32 @@ std::string RocSample::Describe() const {
   return parts.empty() ? "" : absl::StrCat("auc rests on a sample of ", Listed(parts), ".");
 }
 
+std::vector<RocPoint> RocCurve(const RocSample& sample, std::span<const double> scores) {
+  std::vector<std::pair<double, bool>> ranked;
+  for (size_t i = 0; i < scores.size(); ++i)
+    ranked.emplace_back(-RoundedScore(scores[i]), i < sample.links);
+  std::ranges::sort(ranked);
+  std::vector<RocPoint> curve = {{0, 0}};
+  RocPoint previous = {0, 0};
+  const auto apart = [](RocPoint a, RocPoint b) {
+    return b.false_positive_rate - a.false_positive_rate + b.true_positive_rate -
+           a.true_positive_rate;
+  };
+  double links = 0;
+  for (size_t i = 0; i < ranked.size(); ++i) {
+    links += ranked[i].second ? 1 : 0;
+    if (i + 1 < ranked.size() && ranked[i + 1].first == ranked[i].first) continue;
+    const RocPoint point = {
+        (static_cast<double>(i + 1) - links) / static_cast<double>(scores.size() - sample.links),
+        links / static_cast<double>(sample.links)};
+    if (apart(curve.back(), point) > 0.001 && apart(curve.back(), previous) > 0)
+      curve.push_back(previous);
+    previous = point;
+  }
+  curve.push_back(previous);
+  return curve;
+}
+
 double AreaUnderCurve(const RocSample& sample, std::span<const double> scores) {
   std::vector<double> links;
   for (const double score : scores.first(sample.links)) links.push_back(RoundedScore(score));

@@ -28,6 +28,14 @@ struct RocSample {
   bool all_others = true;
 };
 
+struct RocPoint {
+  double false_positive_rate;
+  double true_positive_rate;
+};
+
+// From (0, 0) to (1, 1), as the threshold falls. It leaves out points within 0.1% of the last.
+std::vector<RocPoint> RocCurve(const RocSample& sample, std::span<const double> scores);
+
 // The chance that a test link scores above a non-link, a tie counting a half. `scores` are those of
 // the pairs, among which there must be a non-link.
 double AreaUnderCurve(const RocSample& sample, std::span<const double> scores);

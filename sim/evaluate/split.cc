@@ -9,6 +9,7 @@
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/input/edge_list.h"
+#include "sim/input/features.h"
 #include "sim/input/read_log.h"
 #include "sim/input/user_table.h"
 #include "sim/output/figures.h"
@@ -24,33 +25,35 @@ constexpr Time kTestTime = 1;
 
 absl::Status CheckSources(const proto::Listing& listing, const proto::Evaluation* evaluation) {
   const proto::Input& input = listing.input();
-  const bool has_test = evaluation != nullptr && evaluation->has_test();
-  const bool has_split = evaluation != nullptr && evaluation->has_split();
-  if (listing.has_train() == input.has_events() ||
-      (evaluation != nullptr && (has_test != listing.has_train() || has_split == has_test))) {
+  const bool hides = evaluation != nullptr && evaluation->has_links();
+  if ((listing.has_train() ? 1 : 0) + (input.has_events() ? 1 : 0) + (hides ? 1 : 0) != 1 ||
+      (evaluation != nullptr &&
+       (evaluation->has_test() != listing.has_train() ||
+        evaluation->has_split() != input.has_events() || (evaluation->has_holdout() && !hides)))) {
     return Invalid(evaluation != nullptr
-                       ? "give either --train FILE --test FILE, or --events FILE --split TIME"
+                       ? "give --train FILE --test FILE, or --events FILE --split TIME, or --links "
+                         "FILE --holdout SHARE"
                        : "give either a graph with --train, or a log with --events");
   }
-  if (listing.has_train() && (input.has_from() || input.has_until())) {
+  if (!input.has_events() && (input.has_from() || input.has_until())) {
     return Invalid("--from and --until need times; give the log with --events");
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<EventLog> ReadLinkFiles(const proto::Listing& listing, const std::string& test,
-                                       TextUse text) {
+absl::StatusOr<EventLog> ReadLinkFiles(const proto::Listing& listing, const std::string& train,
+                                       const std::string& test, TextUse text) {
   LINKLOOP_ASSIGN(LogBuilder builder, BuilderFor(listing.input(), text));
   proto::Input input = listing.input();
   std::string layout;
-  for (const auto& [path, time] : {std::pair(listing.train(), kTrainTime), {test, kTestTime}}) {
+  for (const auto& [path, time] : {std::pair(train, kTrainTime), {test, kTestTime}}) {
     if (path.empty() && time == kTestTime) continue;
     input.set_events(path);
     LINKLOOP_ASSIGN(const std::string own, ReadEdgeList(input, builder, time));
     if (layout.empty()) layout = own;
   }
   absl::StatusOr<EventLog> log = std::move(builder).Finish();
-  if (!log.ok()) return Invalid(listing.train(), ": ", log.status().message());
+  if (!log.ok()) return Invalid(train, ": ", log.status().message());
   log->summary.set_layout(layout);
   return log;
 }
@@ -86,12 +89,21 @@ std::vector<Link> LinksOf(std::span<const Event> events, bool both_ways) {
   return links;
 }
 
-absl::StatusOr<std::vector<Word>> ReadText(const proto::Listing& listing, const UserIds& ids) {
+bool ShareUsers(std::span<const Link> some, std::span<const Link> others, uint32_t users) {
+  std::vector<bool> known(users);
+  for (const Link link : some) known[link.source] = known[link.target] = true;
+  return std::ranges::any_of(others,
+                             [&](Link link) { return known[link.source] || known[link.target]; });
+}
+
+absl::StatusOr<std::vector<Word>> ReadText(const proto::Listing& listing, const UserIds& ids,
+                                           uint64_t& left_out) {
   LINKLOOP_ASSIGN(Posts posts, Posts::In(listing.input().language()));
   std::vector<std::pair<UserId, uint32_t>> authors;
   const UserTable table = {listing.text(), "", {"text", "fulltext", "tweet", "content"}};
   LINKLOOP_TRY(table.Read(UserIndex(ids), [&](const UserRow& row) {
     if (row.user) authors.emplace_back(*row.user, posts.Add(row.value));
+    left_out += row.user ? 0 : 1;
     return absl::OkStatus();
   }));
   const Adjacency terms = posts.Finish();
@@ -127,45 +139,85 @@ absl::StatusOr<std::vector<uint32_t>> ReadTieOrder(const proto::Listing& listing
 absl::StatusOr<Split> Split::Read(const proto::Listing& listing,
                                   const proto::Evaluation* evaluation, TextUse text) {
   LINKLOOP_TRY(CheckSources(listing, evaluation));
+  const proto::Evaluation& options =
+      evaluation != nullptr ? *evaluation : proto::Evaluation::default_instance();
   Split split;
+  split.undirected_ = listing.undirected();
   const TextUse in_log =
       text == TextUse::kNone || listing.has_text() ? TextUse::kNone : TextUse::kIfThere;
-  Time time = kLatest + 1;
-  if (listing.has_train()) {
-    LINKLOOP_ASSIGN(
-        split.log, ReadLinkFiles(listing, evaluation != nullptr ? evaluation->test() : "", in_log));
-    time = kTestTime;
-  } else {
+  Time time = listing.input().has_events() ? kLatest + 1 : kTestTime;
+  if (listing.input().has_events()) {
     LINKLOOP_ASSIGN(split.log, ReadLog(listing.input(), in_log));
+  } else {
+    LINKLOOP_ASSIGN(split.log,
+                    ReadLinkFiles(listing, options.has_links() ? options.links() : listing.train(),
+                                  options.test(), in_log));
   }
-  if (evaluation != nullptr && evaluation->has_split()) {
-    LINKLOOP_ASSIGN(time, SplitTime(*evaluation, split.log));
-    split.rule = FormatTime(time);
-  }
-  const std::vector<Event> events = std::move(split.log.events);
-  const auto middle = std::ranges::lower_bound(events, time, {}, &Event::time);
-  split.train = LinksOf({events.begin(), middle}, listing.undirected());
-  const std::vector<Link> later = LinksOf({middle, events.end()}, listing.undirected());
-  std::ranges::set_difference(later, split.train, std::back_inserter(split.test));
-  split.known_test_links = later.size() - split.test.size();
-  if (split.train.empty()) return Invalid(listing.train(), " has no link between two users");
-  if (evaluation != nullptr && split.test.empty()) {
-    return Invalid("there is nothing to predict, since every test link is a training link too");
-  }
-
-  std::vector<Word> words = split.log.WordsOf({events.begin(), middle});
+  LINKLOOP_TRY(ReadFeatures(listing.input(), /*adds_users=*/true, split.log));
   if (listing.has_text() && text != TextUse::kNone) {
-    LINKLOOP_ASSIGN(words, ReadText(listing, split.log.ids));
+    LINKLOOP_ASSIGN(split.given_words_, ReadText(listing, split.log.ids, split.strangers_texts_));
   }
-  if (words.empty() && text == TextUse::kNeeded) {
-    return Invalid(kNoText, ", or give a table of user,text with --text");
-  }
-  split.text.Add(words);
-  split.text.Weigh(split.log.ids.size());
   if (listing.has_tie_order()) {
     LINKLOOP_ASSIGN(split.tie_places, ReadTieOrder(listing, split.log));
   }
+  if (options.has_split()) {
+    LINKLOOP_ASSIGN(time, SplitTime(options, split.log));
+    split.rule_ = ", from the events before " + FormatTime(time);
+  }
+  if (options.has_links()) {
+    LINKLOOP_TRY(split.Hide(options.holdout(), {listing.seed(), 0}));
+  } else {
+    const std::vector<Event> events = std::move(split.log.events);
+    const auto middle = std::ranges::lower_bound(events, time, {}, &Event::time);
+    split.Take({events.begin(), middle}, {middle, events.end()});
+  }
+  if (split.train.empty()) return Invalid(listing.train(), " has no link between two users");
+  if (evaluation != nullptr && split.test.empty()) {
+    return Invalid("there is nothing to predict, since no test link is new to the training graph");
+  }
+  if (options.has_test() && !ShareUsers(split.train, split.test, split.log.ids.size())) {
+    return Invalid(options.test(), " names no user of ", listing.train(),
+                   "; ids are compared exactly");
+  }
+  if (split.text.terms() == 0 && text == TextUse::kNeeded) {
+    return Invalid(kNoText, ", or give a table of user,text with --text");
+  }
   return split;
+}
+
+void Split::Take(std::span<const Event> known, std::span<const Event> hidden) {
+  train = LinksOf(known, undirected_);
+  const std::vector<Link> later = LinksOf(hidden, undirected_);
+  test.clear();
+  std::ranges::set_difference(later, train, std::back_inserter(test));
+  known_test_links_ = later.size() - test.size();
+  text = {};
+  text.Add(given_words_.empty() ? log.WordsOf(known) : given_words_);
+  text.Weigh(log.ids.size());
+}
+
+absl::Status Split::Hide(double share, Chance chance) {
+  const Draws draws = chance.For(Purpose::kHoldout);
+  const auto draw_of = [&](const Event& event) {
+    uint64_t one = log.hashes[event.link.source];
+    uint64_t other = log.hashes[event.link.target];
+    if (undirected_ && other < one) std::swap(one, other);
+    return draws.For(one).Bits(other);
+  };
+  std::vector<uint64_t> drawn;
+  std::ranges::transform(log.events, std::back_inserter(drawn), draw_of);
+  SortDistinct(drawn);
+  const auto count = static_cast<size_t>(std::llround(share * static_cast<double>(drawn.size())));
+  if (count == 0 || count == drawn.size()) {
+    return Invalid("--holdout is ", share, ", which of ", Counted(drawn.size(), "link"), " hides ",
+                   count == 0 ? "none" : "all");
+  }
+  std::vector<Event> events = log.events;
+  const auto hidden = std::ranges::stable_partition(
+      events, [&](const Event& event) { return draw_of(event) >= drawn[count]; });
+  Take({events.begin(), hidden.begin()}, hidden);
+  rule_ = ", drawn at random";
+  return absl::OkStatus();
 }
 
 void Split::Build(std::span<const Link> more, TrackedGraph& graph) const {
@@ -178,25 +230,31 @@ std::vector<Fact> Split::Facts() const {
   std::vector<Fact> facts = {{"layout", log.summary.layout()},
                              {"users", Grouped(log.ids.size())},
                              {"training links", Grouped(train.size())}};
-  if (!rule.empty()) absl::StrAppend(&facts.back().text, ", from the events before ", rule);
+  absl::StrAppend(&facts.back().text, undirected_ ? " (each counted both ways)" : "", rule_);
   if (!test.empty()) facts.push_back({"test links", Grouped(test.size())});
-  if (known_test_links > 0) {
-    absl::StrAppend(&facts.back().text, ", without ", Grouped(known_test_links),
+  if (known_test_links_ > 0) {
+    absl::StrAppend(&facts.back().text, ", without ", Grouped(known_test_links_),
                     " that are training links too");
   }
   for (const Fact& fact : InputFacts(log.summary)) {
-    if (fact.label == "dropped") facts.push_back(fact);
+    if (fact.label != "layout" && fact.label != "kept" && fact.label != "time")
+      facts.push_back(fact);
   }
   uint64_t writers = 0;
   for (UserId user = 0; user < text.users(); ++user) writers += text[user].empty() ? 0 : 1;
   if (text.terms() > 0) facts.push_back({"text", "from " + Counted(writers, "user")});
+  if (strangers_texts_ > 0)
+    absl::StrAppend(&facts.back().text, "; ", Counted(strangers_texts_, "row"),
+                    " about users outside the graph left out");
   return facts;
 }
 
 absl::StatusOr<Predictors> PredictorsOf(const proto::Listing& listing, bool has_text) {
   std::vector<std::string> names(listing.predictor().begin(), listing.predictor().end());
   for (const PredictorKind& kind : PredictorKinds()) {
-    if (listing.predictor().empty() && (has_text || !kind.needs_text)) names.push_back(kind.name);
+    const bool can_run =
+        (has_text || !kind.needs_text) && (listing.input().has_features() || !kind.needs_features);
+    if (listing.predictor().empty() && can_run) names.push_back(kind.name);
   }
   Predictors predictors;
   for (const std::string& name : names) {

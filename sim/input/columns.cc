@@ -96,10 +96,28 @@ bool AllWords(const Row& row) {
   return row.size() > 1 && !row.back().empty() && std::ranges::none_of(row, has_value);
 }
 
+// Without times, a row of words may well be a link. It is not if numbers follow it, or if it is a
+// usual pair of headings that never come again. pandas gives its index an empty one.
+bool HeadsLinks(Rows rows) {
+  const Row& first = rows.front();
+  const Rows rest = rows.subspan(1);
+  if (rest.empty() || first.size() < 2) return false;
+  if (first.front().empty() && first.size() > 2) return true;
+  const auto has_number = [](const Row& row) { return IsNumber(row.front()); };
+  const auto repeats = [&](const Row& row) {
+    return std::ranges::find_first_of(row, first) != row.end();
+  };
+  constexpr absl::string_view kPairs =
+      " u,v i,j node1,node2 user1,user2 id1,id2 nodea,nodeb head,tail user,item user,friend ";
+  const bool usual = absl::StrContains(
+      kPairs, absl::StrCat(" ", Simplified(first[0]), ",", Simplified(first[1]), " "));
+  return AllWords(first) &&
+         (std::ranges::all_of(rest, has_number) || (usual && std::ranges::none_of(rest, repeats)));
+}
+
 // The header is the first row before any time that names both users, and the rows above it are
 // titles. Failing that it is a row of words after the comments, or else the last comment if that
-// names both users and is as wide as the data. Without times, a row of words may be a link, unless
-// numbers follow.
+// names both users and is as wide as the data.
 void FindHeader(Rows rows, const Places& wanted, bool timed, Columns& columns) {
   const auto names_users = [&](const Row& row) {
     return !Named(row, kSource, wanted[kSource]).empty() &&
@@ -113,9 +131,10 @@ void FindHeader(Rows rows, const Places& wanted, bool timed, Columns& columns) {
     return;
   }
   while (next < rows.size() && IsComment(rows[next])) ++next;
-  const auto has_numbers = [](const Row& row) { return IsNumber(row.front()); };
-  if (next < rows.size() && AllWords(rows[next]) &&
-      (timed || std::ranges::all_of(rows.subspan(next + 1), has_numbers))) {
+  if (!timed && absl::StartsWith(rows.front().front(), "%%MatrixMarket")) {
+    next = std::min(next + 1, rows.size());  // The sizes.
+  } else if (next < rows.size() &&
+             (timed ? AllWords(rows[next]) : HeadsLinks(rows.subspan(next)))) {
     columns.header = rows[next++];
   } else if (next > 0 && next < rows.size()) {
     Row comment = rows[next - 1];
@@ -232,7 +251,7 @@ absl::StatusOr<Columns> FindColumns(absl::string_view wanted_text, const std::ve
   LINKLOOP_ASSIGN(const Places wanted, ParsePlaces(wanted_text, columns.text_to_end));
   const std::string advice =
       absl::StrCat("; name the columns, as in --columns source=1,target=2", timed ? ",time=3" : "");
-  FindHeader(rows, wanted, timed, columns);
+  if (!rows.empty()) FindHeader(rows, wanted, timed, columns);
   const Rows data = Rows(rows).subspan(columns.rows_before);
   if (data.empty()) return Invalid("there are no events in it");
   if (OneWiderThanHeader(columns.header, data) && !columns.text_to_end) {
@@ -240,6 +259,13 @@ absl::StatusOr<Columns> FindColumns(absl::string_view wanted_text, const std::ve
       return Invalid("the rows have one cell more than the header has names", advice);
     }
     columns.header.clear();
+  }
+  for (size_t i = 0; !timed && i < columns.header.size(); ++i) {
+    const std::vector<double> labels = Numbers(data, i);
+    if (Simplified(columns.header[i]) == "label" && !labels.empty()) {
+      return Invalid("the column ", Quoted(columns.header[i]),
+                     " may mark rows that are no link; keep only the links, without it");
+    }
   }
   for (const Field field : kFields) {
     if (!timed && (field == kTime || field == kType)) continue;

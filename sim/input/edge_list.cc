@@ -128,7 +128,7 @@ absl::StatusOr<std::string> ReadEdgeList(const proto::Input& input, LogBuilder& 
     if (!status.ok()) return Invalid(table.Where(), status.message());
   }
   return absl::StrCat(columns->Describe(), "; separated by ", table.separator_name(),
-                      time ? "" : "; times are " + reader.times().Describe());
+                      time ? "" : absl::StrCat("; times are ", reader.times().Describe()));
 }
 
 }  // namespace linkloop

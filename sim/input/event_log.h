@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "core/features.h"
 #include "core/graph/adjacency.h"
 #include "core/graph/batch.h"
 #include "core/metrics/group_mixing.h"
@@ -67,7 +68,8 @@ struct EventLog {
   std::vector<uint64_t> hashes;    // Of the ids.
   std::vector<std::string> types;  // The empty one stands for none.
   Adjacency posts;                 // The terms of each text. The first has none.
-  Groups groups;                   // Their names are in the summary.
+  Features features;
+  Groups groups;  // Their names are in the summary.
   proto::InputSummary summary;
 };
 

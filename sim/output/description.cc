@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "core/predict/catalogue.h"
 #include "sim/output/figures.h"
 #include "sim/scenario/options.h"
 #include "sim/scenario/sweep.h"
@@ -33,6 +34,30 @@ std::string DescribeGroups(const proto::InputSummary& input) {
     parts.push_back(absl::StrCat(groups.size() - kNamed - 1, " more"));
   if (groups.size() > kNamed) parts.push_back(describe(groups.back()));
   return absl::StrCat(Listed(parts), "; ", Counted(without, "user"), " without a group");
+}
+
+std::string Names(const google::protobuf::RepeatedPtrField<std::string>& columns) {
+  constexpr int kNamed = 6;
+  std::vector<std::string> names;
+  for (int i = 0; i < std::min(columns.size(), kNamed); ++i) names.push_back(Printable(columns[i]));
+  if (columns.size() > kNamed) names.push_back(absl::StrCat(columns.size() - kNamed, " more"));
+  return Listed(names);
+}
+
+void AddFeatures(const proto::InputSummary::Features& features, std::vector<Fact>& facts) {
+  facts.push_back(
+      {"features", absl::StrCat(Counted(features.numeric(), "column"), " of numbers and ",
+                                features.categorical(), " of categories; ",
+                                Counted(features.without_row(), "user"), " without a row, ",
+                                Counted(features.empty_cells(), "empty cell"))});
+  if (!features.ranked().empty()) {
+    facts.push_back(
+        {"as ranks",
+         absl::StrCat(Names(features.ranked()),
+                      ", which go beyond -1 to 1; name any that hold codes in --categorical")});
+  }
+  if (!features.cut().empty())
+    facts.push_back({"rare categories", "left out of " + Names(features.cut())});
 }
 
 std::string DescribeRounds(const proto::Scenario& scenario) {
@@ -94,6 +119,26 @@ bool EndsOff(const Summary& summary, uint32_t arm) {
   });
 }
 
+void AddLacks(const Summary& summary, std::vector<std::string>& caveats) {
+  const proto::Scenario& scenario = summary.header.scenario();
+  for (const proto::Arm& arm : scenario.arm()) {
+    const absl::StatusOr<PredictorSpec> spec = PredictorSpec::Parse(arm.predictor());
+    if (!spec.ok() || !spec->kind->needs_features || summary.header.input().has_features())
+      continue;
+    caveats.push_back(WithoutFeatures(spec->kind->name));
+    break;
+  }
+  const size_t ild =
+      std::ranges::find(summary.columns, "ild", &Column::name) - summary.columns.begin();
+  const auto has_ild = [&](const ArmSummary& arm) { return arm.effects[ild].value.has_value(); };
+  const bool asked = absl::StrContains(scenario.metrics(), "ild") ||
+                     absl::StrContains(scenario.metrics(), "unexp");
+  if (asked && std::ranges::none_of(summary.arms, has_ild)) {
+    caveats.emplace_back(
+        "unexp and ild need the text of the accounts shown; name its column in --columns.");
+  }
+}
+
 }  // namespace
 
 std::string DescribeSource(const proto::Input& input, const proto::InputSummary& summary) {
@@ -117,6 +162,7 @@ std::vector<Fact> InputFacts(const proto::InputSummary& input) {
       {"time", absl::StrCat(FormatTime(input.first_time()), " to ", FormatTime(input.last_time()),
                             " (", DescribeDuration(input.last_time() - input.first_time()), ")")}};
   if (!input.group().empty()) facts.push_back({"groups", DescribeGroups(input)});
+  if (input.has_features()) AddFeatures(input.features(), facts);
   for (const proto::InputSummary::Barred& list : input.barred()) {
     facts.push_back(
         {"barred", absl::StrCat(Grouped(list.in_log()), " of the ", Counted(list.listed(), "row"),
@@ -153,6 +199,12 @@ std::vector<Fact> RunFacts(const proto::Header& header) {
   return facts;
 }
 
+std::string WithoutFeatures(const std::string& predictor) {
+  return absl::StrCat(predictor,
+                      " has only features from the graph, with which its extra term does harm. "
+                      "Give --features, or use cbcf.");
+}
+
 std::vector<std::string> Caveats(const Summary& summary) {
   const proto::Scenario& scenario = summary.header.scenario();
   std::vector<std::string> caveats = {
@@ -174,6 +226,7 @@ std::vector<std::string> Caveats(const Summary& summary) {
         "An arm's links lapsed before this step. See mean_effect in summary.csv, and keep "
         "--step and --every within --link-lifetime.");
   }
+  AddLacks(summary, caveats);
   const bool unequal = !doses.empty() && *doses.rbegin() > 1.1 * *doses.begin();
   if (unequal) {
     caveats.push_back(

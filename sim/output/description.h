@@ -25,6 +25,9 @@ std::vector<Fact> InputFacts(const proto::InputSummary& input);
 // The clock, the rounds, and what each arm has of its own.
 std::vector<Fact> RunFacts(const proto::Header& header);
 
+// The warning for a predictor that needs features and has none.
+std::string WithoutFeatures(const std::string& predictor);
+
 // Ways in which this run's effects could mislead.
 std::vector<std::string> Caveats(const Summary& summary);
 

@@ -44,7 +44,7 @@ std::optional<Estimate> Estimator::OverRounds(uint32_t arm, std::optional<uint32
   return Over([&](uint32_t replicate) {
     double sum = 0;
     double rounds = 0;
-    for (uint32_t step = 1; step <= last; ++step) {
+    for (uint32_t step = 1; step <= last && !trace_.IsCutShort(step, column); ++step) {
       const double value = trace_.at(arm, replicate, step, column) -
                            (baseline ? trace_.at(*baseline, replicate, step, column) : 0);
       sum += std::isnan(value) ? 0 : value;

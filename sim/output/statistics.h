@@ -28,7 +28,8 @@ class Estimator {
   std::optional<Estimate> Difference(uint32_t arm, uint32_t baseline, uint32_t step,
                                      size_t column) const;
 
-  // For a column of rounds: the mean over those up to `last` that define it, less any baseline's.
+  // For a column of rounds: the mean over those up to `last` that define it in full, less any
+  // baseline's.
   std::optional<Estimate> OverRounds(uint32_t arm, std::optional<uint32_t> baseline, uint32_t last,
                                      size_t column) const;
 

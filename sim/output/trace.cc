@@ -52,7 +52,10 @@ bool IsHeadline(const proto::Header& header, const Column& column) {
            absl::StartsWith(header.subset(column.part).name(), "treated"));
 }
 
-Trace::Trace(proto::Header header) : header_(std::move(header)), times_(steps()) {
+Trace::Trace(proto::Header header)
+    : header_(std::move(header)),
+      times_(steps()),
+      every_(ParseDuration("", header_.scenario().every()).value_or(0)) {
   const auto add = [&](const google::protobuf::Descriptor* measures, absl::string_view suffix,
                        int part) {
     for (const Option* field : OptionsOf(*measures)) {
@@ -92,6 +95,11 @@ bool Trace::Add(const proto::Record& record) {
   for (const Message& subset : record.subset()) take(subset);
   for (const Message& group : record.group()) take(group);
   return true;
+}
+
+bool Trace::IsCutShort(uint32_t step, size_t column) const {
+  return times_[step] - header_.input().last_time() > every_ / 50 &&
+         columns_[column].field->options().GetExtension(proto::foretells);
 }
 
 size_t Trace::ColumnOf(absl::string_view name) const {

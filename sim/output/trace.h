@@ -51,6 +51,9 @@ class Trace {
   // The index of a column that is there.
   size_t ColumnOf(absl::string_view name) const;
 
+  // Whether the value rests on a round whose time the log does not fill, and so is too low.
+  bool IsCutShort(uint32_t step, size_t column) const;
+
   // NaN if it is undefined.
   double at(uint32_t arm, uint32_t replicate, uint32_t step, size_t column) const {
     return values_[Row(arm, replicate, step) * columns_.size() + column];
@@ -67,6 +70,7 @@ class Trace {
   std::vector<double> values_;
   std::vector<bool> filled_;
   size_t rows_ = 0;
+  Duration every_;
 };
 
 absl::StatusOr<proto::Header> ReadHeader(const std::filesystem::path& path);

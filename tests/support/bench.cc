@@ -14,8 +14,8 @@ absl::Status Bench::TryToFollow(Batch batch, Users audience, bool far_pairs) {
   std::iota(everyone_.begin(), everyone_.end(), 0);
   text_.Weigh(graph_.users());
   predictor_->Observe(graph_, change_);
-  return predictor_->Prepare(
-      graph_, {audience.empty() ? everyone_ : audience, RulesFor(10, 0), &text_, far_pairs});
+  return predictor_->Prepare(graph_, {audience.empty() ? everyone_ : audience, RulesFor(10, 0),
+                                      &text_, &features_, far_pairs});
 }
 
 void Bench::Follow(Batch batch, Users audience, bool far_pairs) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/features.h"
 #include "core/predict/catalogue.h"
 #include "core/text/profiles.h"
 #include "tests/support/plain_graph.h"
@@ -22,6 +23,8 @@ class Bench {
   PlainGraph& plain() { return plain_; }
   const Graph& graph() const { return graph_; }
   TextProfiles& text() { return text_; }
+  Features& features() { return features_; }
+  const Predictor& predictor() const { return *predictor_; }
   const Shortlist& list() const { return list_; }
 
   // From the next round on, ties fall by these places.
@@ -54,6 +57,7 @@ class Bench {
   Graph graph_;
   Change change_;
   TextProfiles text_;
+  Features features_;
   std::vector<uint32_t> places_;
   std::vector<UserId> everyone_;
   std::unique_ptr<Predictor> predictor_;

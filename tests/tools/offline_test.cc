@@ -1,7 +1,7 @@
 // `evaluate` and `recommend`, and the same metrics within a run, as a user meets them.
 
 #include <cmath>
-#include <set>
+#include <span>
 
 #include "absl/strings/str_replace.h"
 #include "tests/support/cli.h"
@@ -15,7 +15,8 @@ using ::testing::Not;
 
 constexpr const char* kPredictors =
     " --predictors random,popularity,jaccard,katz,pagerank:method=push,global-lhn,salsa,user-knn,"
-    "item-knn,implicit-mf:rank=8:lambda=5 ";
+    "item-knn,implicit-mf:rank=8:lambda=5,cbcf:rank=4,cbcf-plus:rank=4,factblr:epochs=3,shortest-"
+    "path ";
 
 class Offline : public Cli {
  protected:
@@ -169,13 +170,70 @@ TEST_F(Offline, EveryPredictorRunsInTheLoopAlikeOnAnyThreads) {
     EXPECT_EQ(File("run/trace.csv"), trace);
     EXPECT_THAT(trace, Not(testing::ContainsRegex("nan|inf")));
   }
-  EXPECT_EQ(ReadCsv(scratch_ / "run/trace.csv").back().at("mpd"), "");
+  const std::vector<Row> rows = ReadCsv(scratch_ / "run/trace.csv");
+  EXPECT_EQ(rows.back().at("mpd"), "");
+  EXPECT_GT(Number(Where(rows, "arm", "cbcf:rank=4").at(1), "iterations"), 0);
+  EXPECT_THAT(File("stdout"), HasSubstr("Give --features"));
+}
+
+TEST_F(Offline, TheSummaryLeavesOutARoundThatTheLogCutsShort) {
+  Succeeds(
+      "run --events log.csv --predictors jaccard --warmup 590s --step 200s --replicates 1 --out "
+      "run");
+  const std::vector<Row> steps = Where(ReadCsv(scratch_ / "run/trace.csv"), "arm", "jaccard");
+  ASSERT_EQ(steps.size(), 4);
+  EXPECT_DOUBLE_EQ(
+      Number(Where(ReadCsv(scratch_ / "run/summary.csv"), "metric", "precision").at(0), "value"),
+      (Number(steps[1], "precision") + Number(steps[2], "precision")) / 2);
+}
+
+// On a cycle of 60, a link 20 ahead is nearer than 39 of a user's 57 non-links.
+TEST_F(Offline, AucRanksPairsWhoseScoresAreTiny) {
+  std::string cycle;
+  std::string ahead;
+  for (int user = 0; user < 60; ++user) {
+    absl::StrAppend(&cycle, user, " ", (user + 1) % 60, "\n");
+    absl::StrAppend(&ahead, user, " ", (user + 20) % 60, "\n");
+  }
+  scratch_.Write("cycle.txt",
+                 "%%MatrixMarket matrix coordinate pattern general\n60 61 60\n" + cycle);
+  scratch_.Write("ahead.txt", ahead);
+  const std::string call =
+      "evaluate --train cycle.txt --test ahead.txt --metrics auc --predictors "
+      "katz,matrix-forest,shortest-path";
+  for (const auto& [more, auc] :
+       {std::pair("", 39 / 57.0), {",global-lhn --undirected", 19 / 55.0}}) {
+    const std::vector<Row> rows = Table(call + more);
+    for (const Row& row : std::span(rows).subspan(1))
+      EXPECT_NEAR(Number(row, "auc"), auc, 1e-9) << row.at("predictor");
+  }
+}
+
+TEST_F(Offline, RepeatedHoldoutsGiveAMeanASpreadAndCurvesOfThatArea) {
+  const Row row = Table(
+      "evaluate --links log.csv --holdout 0.25 --repeats 3 --undirected --metrics auc "
+      "--predictors salsa --roc roc.csv")[1];
+  std::vector<double> areas;
+  for (const char* repeat : {"0", "1", "2"}) {
+    const std::vector<Row> curve = Where(ReadCsv(scratch_ / "roc.csv"), "repeat", repeat);
+    double& area = areas.emplace_back();
+    for (size_t i = 1; i < curve.size(); ++i) {
+      area +=
+          (Number(curve[i], "false_positive_rate") - Number(curve[i - 1], "false_positive_rate")) *
+          (Number(curve[i], "true_positive_rate") + Number(curve[i - 1], "true_positive_rate")) / 2;
+    }
+  }
+  const double mean = (areas[0] + areas[1] + areas[2]) / 3;
+  EXPECT_NEAR(Number(row, "auc"), mean, 1e-4);
+  EXPECT_NEAR(Number(row, "auc_sd"),
+              std::hypot(areas[0] - mean, areas[1] - mean, areas[2] - mean) / std::sqrt(2), 1e-4);
+  EXPECT_GT(Number(row, "auc_sd"), 0.001);
 }
 
 TEST_F(Offline, SaysWhatToDoAboutEachMistake) {
   scratch_.Write("train.txt", "1 2\n2 1\n2 3\n");
   scratch_.Write("uv.txt", "u v\n1 2\n");
-  Fails("evaluate --train train.txt", "--train FILE --test FILE, or --events FILE --split TIME");
+  Fails("evaluate --train train.txt", "--train FILE --test FILE, or --events FILE");
   Fails("evaluate --train train.txt --test train.txt", "nothing to predict");
   Fails("evaluate --train uv.txt --test train.txt", "as in --columns source=1,target=2");
   Fails("evaluate --events log.csv --split 2030-01-01", "events on both sides");
@@ -186,6 +244,16 @@ TEST_F(Offline, SaysWhatToDoAboutEachMistake) {
   Fails("recommend --train train.txt --predictors content --language elvish", "english");
   Fails("run --events log.csv --out run --predictors content", "--columns text=");
   Fails("run --events log.csv --out run --metrics awe", "did you mean \"aew\"");
+  scratch_.Write("indexed.csv", ",0,1\n0,1,3\n1,3,1\n");
+  scratch_.Write("labelled.csv", "source,target,label\n1,3,1\n3,1,0\n");
+  scratch_.Write("others.txt", "x y\n");
+  Fails("evaluate --train train.txt --test indexed.csv", "name the columns");
+  Fails("evaluate --train train.txt --test labelled.csv", "rows that are no link");
+  Fails("evaluate --train train.txt --test others.txt", "names no user of train.txt");
+  Fails("evaluate --links train.txt --holdout 0.01", "hides none");
+  Fails("evaluate --links train.txt --holdout 1", "from 0.0001 to 0.9999");
+  scratch_.Write("named.csv", "node1,node2\nann,bo\n");
+  Fails("recommend --train named.csv", "name the columns");
   EXPECT_THAT(Succeeds("list"), HasSubstr("(default 0.99)"));
 }
 
@@ -196,9 +264,12 @@ TEST_F(Offline, ReproducesTheReferenceTableForThePapersSplit) {
   GTEST_SKIP() << "too slow under the sanitizers";
 #endif
   const std::vector<Row> due = ReadCsv(expected);
+  std::string names;
+  for (const Row& row : std::span(due).subspan(1)) names += "," + row.at("predictor");
   const std::vector<Row> rows = Table(absl::StrReplaceAll(
       "evaluate --train @train.txt --test @test.txt --communities @communities.tsv --fill "
-      "--tie-order @tie-order.txt",
+      "--tie-order @tie-order.txt --predictors " +
+          names.substr(1),
       {{"@", expected.substr(0, expected.size() - 12)}}));
   ASSERT_EQ(rows.size(), due.size());
   for (const Row& row : due) {

@@ -6,6 +6,7 @@
 #include "absl/strings/str_split.h"
 #include "core/status.h"
 #include "sim/evaluate/recommend.h"
+#include "sim/input/features.h"
 #include "sim/input/profile.h"
 #include "sim/input/read_log.h"
 #include "sim/output/figures.h"
@@ -61,9 +62,10 @@ absl::StatusOr<Job> JobFrom(const ScenarioFlags& flags) {
   return job;
 }
 
-OfflineOptions Reporting(const std::string& out, int threads) {
+OfflineOptions Reporting(const std::string& out, const std::string& roc, int threads) {
   return {
       .out = out,
+      .roc = roc,
       .threads = threads,
       .on_read = [](const std::vector<Fact>& facts) { std::cerr << FormatFacts("Read", facts); },
       .on_ranked =
@@ -119,7 +121,8 @@ absl::Status ConvertCommand(const ScenarioFlags& flags, const std::string& out) 
 
 absl::Status InspectCommand(const ScenarioFlags& flags) {
   LINKLOOP_ASSIGN(const proto::Scenario scenario, ScenarioFrom(flags));
-  LINKLOOP_ASSIGN(const EventLog log, ReadLog(scenario.input()));
+  LINKLOOP_ASSIGN(EventLog log, ReadLog(scenario.input()));
+  LINKLOOP_TRY(ReadFeatures(scenario.input(), /*adds_users=*/false, log));
   return Print(DescribeInput(scenario.input(), log.summary) + DescribeProfile(ProfileOf(log)));
 }
 
@@ -134,17 +137,18 @@ absl::Status GenerateCommand(const ScenarioFlags& flags, const std::string& out,
   return WriteGeneratedLog(options, out, groups);
 }
 
-absl::Status EvaluateCommand(const ScenarioFlags& flags, const std::string& out, int threads) {
+absl::Status EvaluateCommand(const ScenarioFlags& flags, const std::string& out,
+                             const std::string& roc, int threads) {
   LINKLOOP_ASSIGN(const auto evaluation, JobFrom<proto::Evaluation>(flags));
-  LINKLOOP_ASSIGN(const ScoreTable scores, Evaluate(evaluation, Reporting(out, threads)));
-  if (out == "-") return absl::OkStatus();
+  LINKLOOP_ASSIGN(const ScoreTable scores, Evaluate(evaluation, Reporting(out, roc, threads)));
+  if (out == "-" || roc == "-") return absl::OkStatus();
   std::cerr << (out.empty() ? "" : "Wrote " + out + "\n") << '\n';
   return Print(DescribeScores(scores));
 }
 
 absl::Status RecommendCommand(const ScenarioFlags& flags, const std::string& out, int threads) {
   LINKLOOP_ASSIGN(const auto recommendation, JobFrom<proto::Recommendation>(flags));
-  return Recommend(recommendation, Reporting(out, threads));
+  return Recommend(recommendation, Reporting(out, "", threads));
 }
 
 absl::Status ListCommand() { return Print(DescribeCatalogue()); }

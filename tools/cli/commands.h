@@ -30,7 +30,8 @@ absl::Status ConvertCommand(const ScenarioFlags& flags, const std::string& out);
 absl::Status InspectCommand(const ScenarioFlags& flags);
 absl::Status GenerateCommand(const ScenarioFlags& flags, const std::string& out,
                              const std::string& groups);
-absl::Status EvaluateCommand(const ScenarioFlags& flags, const std::string& out, int threads);
+absl::Status EvaluateCommand(const ScenarioFlags& flags, const std::string& out,
+                             const std::string& roc, int threads);
 absl::Status RecommendCommand(const ScenarioFlags& flags, const std::string& out, int threads);
 absl::Status ListCommand();
 

@@ -139,9 +139,11 @@ class Program {
   }
 
   void AddEvaluate() {
-    CLI::App& command = Add("evaluate", "Compare predictors offline, by accuracy and by effect",
-                            [this] { return EvaluateCommand(scenario_, table_, study_.threads); });
+    CLI::App& command =
+        Add("evaluate", "Compare predictors offline, by accuracy and by effect",
+            [this] { return EvaluateCommand(scenario_, table_, roc_, study_.threads); });
     command.add_option("--out", table_, "Also write the table as CSV")->type_name("FILE");
+    command.add_option("--roc", roc_, "Also write the points of the ROC curves")->type_name("FILE");
     AddListing(command, *proto::Evaluation::descriptor(), "all");
   }
 
@@ -245,6 +247,7 @@ class Program {
   ReportOptions report_;
   std::string groups_;
   std::string table_;
+  std::string roc_;
   std::string out_ = "-";
 };
 

@@ -152,17 +152,22 @@ std::string DescribeScores(const ScoreTable& scores) {
       names.push_back(column.name);
       table.back().emplace_back(column.name);
     }
-    for (const ScoreTable::Row& row : scores.rows) {
-      if (&row == &scores.rows.front() && topic != ScoreColumn::kNetwork) continue;
-      table.push_back({Printable(row.name)});
+    const auto add = [&](const std::string& label, const Readings& values) {
+      table.push_back({label});
       for (const absl::string_view name : names) {
-        const std::optional<double> value = ValueOf(row.values, name);
+        const std::optional<double> value = ValueOf(values, name);
         const bool tiny = value && *value != 0 && std::abs(*value) < 0.001;
         table.back().push_back(!value || tiny ? Figure(value, 2, false)
                                               : absl::StrFormat("%.4f", *value));
       }
+    };
+    for (const ScoreTable::Row& row : scores.rows) {
+      if (&row == &scores.rows.front() && topic != ScoreColumn::kNetwork) continue;
+      add(Printable(row.name), row.values);
+      if (scores.repeats > 1) add("  +-", row.spreads);
     }
-    if (!names.empty()) parts.push_back(Format(table, "l" + std::string(names.size(), 'r')));
+    if (!names.empty())
+      parts.push_back(Format(table, absl::StrCat("l", std::string(names.size(), 'r'))));
   }
   parts.emplace_back();
   for (const std::string& note : scores.notes) parts.back() += Wrapped(note, "");
@@ -177,8 +182,9 @@ std::string DescribeCatalogue() {
     for (const PredictorOption& option : kind.options) {
       predictors.push_back(
           {"  " + option.name,
-           absl::StrCat("  ", option.help, ": ", DescribeValues(option),
-                        option.usual.empty() ? "" : " (default " + option.usual + ")")});
+           absl::StrCat(
+               "  ", option.help, ": ", DescribeValues(option),
+               option.usual.empty() ? "" : absl::StrCat(" (default ", option.usual, ")"))});
     }
   }
   Table columns = {{"\nColumns of trace.csv"},

@@ -1,5 +1,6 @@
 #include "core/predict/factor/dense.h"
 
+#include <Eigen/Cholesky>
 #include <algorithm>
 
 #include "oneapi/tbb/blocked_range.h"
@@ -35,6 +36,16 @@ Eigen::MatrixXd Gram(const Factors& a) {
       },
       [](Eigen::MatrixXd one, const Eigen::MatrixXd& other) { return one += other; });
   return lower.selfadjointView<Eigen::Lower>();
+}
+
+void MultiplyRows(FactorView a, FactorView b, float* products, Index stride) {
+  Eigen::Map<Factors, 0, Eigen::OuterStride<>>(products, a.rows(), b.rows(),
+                                               Eigen::OuterStride<>(stride))
+      .noalias() = a * b.transpose();
+}
+
+Eigen::MatrixXd InverseRoot(const Eigen::MatrixXd& matrix) {
+  return matrix.llt().matrixU().solve(Eigen::MatrixXd::Identity(matrix.rows(), matrix.rows()));
 }
 
 void MultiplyByUpper(const Eigen::MatrixXd& upper, Factors& a) {

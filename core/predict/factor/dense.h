@@ -14,13 +14,24 @@
 namespace linkloop {
 
 using Factors = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using FactorView = Eigen::Map<const Factors>;
 using Eigen::Index;
+
+inline FactorView Rows(const Factors& a, Index first, Index count) {
+  return {a.data() + first * a.cols(), count, a.cols()};
+}
 
 // Calls `work(first, count)` for blocks of the rows, as parallel tasks.
 void ForEachBlock(Index rows, absl::FunctionRef<void(Index, Index)> work);
 
 // a' a.
 Eigen::MatrixXd Gram(const Factors& a);
+
+// The product of each row of `a` with each of `b`. Those of a's rows start `stride` apart.
+void MultiplyRows(FactorView a, FactorView b, float* products, Index stride);
+
+// The inverse of the upper triangular R for which R' R is this positive definite matrix.
+Eigen::MatrixXd InverseRoot(const Eigen::MatrixXd& matrix);
 
 // a = a times the upper triangle of `upper`.
 void MultiplyByUpper(const Eigen::MatrixXd& upper, Factors& a);

@@ -1,71 +1,119 @@
 #include "core/predict/factor/factor_scores.h"
 
 #include <algorithm>
-#include <bit>
-
-#include "core/sort.h"
+#include <limits>
+#include <utility>
 
 namespace linkloop {
 namespace {
 
 constexpr Index kBlock = 128;
-constexpr double kSlack = 1 + 1e-4;  // For round-off in the lengths and the products.
+constexpr double kSlack = 1e-4;  // For round-off in the lengths and the products.
+constexpr float kLowest = std::numeric_limits<float>::lowest();
 
 }  // namespace
 
 void FactorScores::Reset(uint32_t users, const Factors& rows, std::span<const float> scales,
-                         const Adjacency& members) {
-  std::vector<uint64_t> keys(rows.rows());  // Complemented bits of the length, then the row.
-  for (uint32_t row = 0; row < keys.size(); ++row) {
-    keys[row] = uint64_t{~std::bit_cast<uint32_t>(rows.row(row).norm() / scales[row])} << 32 | row;
-  }
-  Sort(keys);
-  rows_.resize(rows.rows(), rows.cols());
-  lengths_.clear();
-  members_ = {};
+                         const Adjacency& members, BeyondProduct beyond) {
+  beyond_ = std::move(beyond);
+  struct Entry {
+    Users members;
+    Index row;  // -1 for one of zeros.
+    Bound bound;
+  };
+  std::vector<Entry> entries;
+  const auto add = [&](Users some, Index row, float length) {
+    float most = beyond_.term ? kLowest : 0;
+    for (size_t i = 0; beyond_.term && i < some.size(); ++i)
+      most = std::max(most, beyond_.most(some[i]));
+    entries.push_back({some, row, {length, most}});
+  };
   row_of_.assign(users, -1);
-  for (const uint64_t key : keys) {
-    const auto row = static_cast<uint32_t>(key);
-    const auto place = static_cast<int32_t>(lengths_.size());
-    rows_.row(place) = rows.row(row) / scales[row];
-    lengths_.push_back(std::bit_cast<float>(~static_cast<uint32_t>(key >> 32)));
-    for (const UserId user : members[row]) {
+  for (uint32_t row = 0; row < members.lists(); ++row) {
+    add(members[row], row, rows.row(row).norm() / scales[row]);
+    for (const UserId user : members[row]) row_of_[user] = 0;
+  }
+  std::vector<UserId> others;
+  for (UserId user = 0; beyond_.term && user < users; ++user) {
+    if (row_of_[user] < 0) others.push_back(user);
+  }
+  // Those whose term can be positive stand apart from the many whose term cannot.
+  const auto hopeless =
+      std::ranges::stable_partition(others, [&](UserId user) { return beyond_.most(user) > 0; });
+  for (const Users some : {Users(others.begin(), hopeless.begin()), Users(hopeless)}) {
+    if (!some.empty()) add(some, -1, 0);
+  }
+  std::ranges::stable_sort(entries, std::greater(), [](const Entry& entry) {
+    return entry.bound.length + entry.bound.term;
+  });
+
+  rows_.setZero(std::ssize(entries), rows.cols());
+  members_ = {};
+  most_.clear();
+  bounds_.assign(rows_.rows() / kBlock + 1, {0, kLowest});
+  for (int32_t place = 0; place < rows_.rows(); ++place) {
+    const auto& [some, row, bound] = entries[place];
+    if (row >= 0) rows_.row(place) = rows.row(row) / scales[row];
+    for (const UserId user : some) {
       members_.Add(user);
       row_of_[user] = place;
     }
     members_.EndList();
+    most_.push_back(bound.term);
+  }
+  Bound rest = {0, kLowest};
+  for (size_t place = entries.size(); place-- > 0;) {
+    const Bound own = entries[place].bound;
+    bounds_[place / kBlock] =
+        rest = {std::max(rest.length, own.length), std::max(rest.term, own.term)};
   }
 }
 
-void FactorScores::OfferBlock(Index first, std::span<const float> scores, Shortlist& list) const {
-  for (size_t i = 0; i < scores.size(); ++i) {
-    if (scores[i] < list.floor() && list.room() == 0) continue;
-    for (const UserId user : members_[first + i]) list.OfferAny(user, scores[i]);
+// No smaller sum can get into the list.
+double FactorScores::Needed(const Shortlist& list) const {
+  if (list.takes_negative()) return kLowest;
+  const double needed = beyond_.sum ? beyond_.sum(list.user(), list.floor()) : list.floor();
+  return needed - kSlack * std::abs(needed);
+}
+
+double FactorScores::ScoreOf(UserId user, UserId candidate, float product) const {
+  const double sum = product + (beyond_.term ? beyond_.term(user, candidate) : 0);
+  return beyond_.score ? beyond_.score(user, sum) : sum;
+}
+
+void FactorScores::OfferBlock(Index first, std::span<const float> products, Shortlist& list) const {
+  double needed = Needed(list);
+  for (size_t i = 0; i < products.size(); ++i) {
+    if (products[i] + most_[first + i] < needed) continue;
+    for (const UserId other : members_[first + i]) {
+      if (list.Admits(other)) list.OfferAny(other, ScoreOf(list.user(), other, products[i]));
+    }
+    needed = Needed(list);
   }
 }
 
 void FactorScores::Score(const Factors& queries, Serve serve) const {
   thread_local Factors products;  // A block's are in one piece, with a row for each query.
-  products.resize(std::max(products.rows(), (rows_.rows() / kBlock + 1) * queries.rows()), kBlock);
+  products.resize(std::max(products.rows(), std::ssize(bounds_) * queries.rows()), kBlock);
   Index multiplied = 0;
   for (Index i = 0; i < queries.rows(); ++i) {
     serve(i, [&](Shortlist& list) {
-      const auto score = [&](UserId user) {
-        return row_of_[user] < 0 ? 0 : queries.row(i).dot(rows_.row(row_of_[user]));
+      const auto score = [&](UserId other) {
+        const int32_t row = row_of_[other];
+        return ScoreOf(list.user(), other, row < 0 ? 0 : queries.row(i).dot(rows_.row(row)));
       };
       if (list.Answer(score)) return;
-      const double length = queries.row(i).norm() * kSlack;
-      for (Index first = 0; first < rows_.rows() && length * lengths_[first] >= list.floor();
-           first += kBlock) {
+      const double length = queries.row(i).norm() * (1 + kSlack);
+      for (Index first = 0; first < rows_.rows(); first += kBlock) {
+        const Bound bound = bounds_[first / kBlock];
+        if (length * bound.length + bound.term < Needed(list)) return;
         const Index size = std::min(kBlock, rows_.rows() - first);
-        const Index row = first / kBlock * queries.rows() + i;
+        float* const own = &products(first / kBlock * queries.rows() + i, 0);
         if (first == multiplied) {
-          const Index left = queries.rows() - i;
-          products.block(row, 0, left, size).noalias() =
-              queries.bottomRows(left) * rows_.middleRows(first, size).transpose();
+          MultiplyRows(Rows(queries, i, queries.rows() - i), Rows(rows_, first, size), own, kBlock);
           multiplied += size;
         }
-        OfferBlock(first, {&products(row, 0), static_cast<size_t>(size)}, list);
+        OfferBlock(first, {own, static_cast<size_t>(size)}, list);
       }
     });
   }

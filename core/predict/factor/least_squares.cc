@@ -1,9 +1,7 @@
 #include "core/predict/factor/least_squares.h"
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -15,6 +13,10 @@ namespace {
 
 constexpr uint32_t kMostSweeps = 500;
 
+// The first sweep of a warm fit mostly gains by fitting the changed links, which one sweep settles.
+// So it may gain this much and still be the last.
+constexpr double kLocalGain = 0.002;
+
 // While a fit has taken fewer operations than this, it aims at full precision.
 constexpr double kCheapWork = 3e8;
 
@@ -24,10 +26,6 @@ constexpr float kNewNoise = 0.03F;
 constexpr float kOldNoise = 0.0003F;
 
 using Vector = Eigen::Map<Eigen::VectorXf>;
-
-Eigen::MatrixXd InverseOfUpper(const Eigen::LLT<Eigen::MatrixXd>& cholesky) {
-  return cholesky.matrixU().solve(Eigen::MatrixXd::Identity(cholesky.rows(), cholesky.rows()));
-}
 
 }  // namespace
 
@@ -53,28 +51,33 @@ void LeastSquares::Carry(const Graph& graph, const Twins& before, Draws draws) {
   });
   // The last fit left the metric of the sources, which is the inverse of that of whitened targets.
   Eigen::MatrixXd metric = Eigen::MatrixXd::Identity(rank, rank) / options_.lambda;
-  const Eigen::MatrixXd root = InverseOfUpper(metric_.llt());
+  const Eigen::MatrixXd root = InverseRoot(metric_);
   metric.topLeftCorner(old_rank, old_rank) = root * root.transpose();
   metric_ = std::move(metric);
 }
 
 // Leaves the metric of the rows that will be solved against these, and returns lambda |Y|^2.
 double LeastSquares::Whiten(Factors& rows) {
-  const Eigen::LLT<Eigen::MatrixXd> cholesky(Gram(rows) + options_.lambda * metric_);
-  MultiplyByUpper(InverseOfUpper(cholesky), rows);
-  const Eigen::MatrixXd root = metric_.llt().matrixL().solve(Eigen::MatrixXd(cholesky.matrixL()));
+  const Eigen::MatrixXd gram = Gram(rows) + options_.lambda * metric_;
+  const Eigen::MatrixXd inverse = InverseRoot(gram);
+  MultiplyByUpper(inverse, rows);
+  // R M^-1 R', where R' R is the Gram matrix and so R' is that times R^-1.
+  const Eigen::MatrixXd root = InverseRoot(metric_).transpose() * (gram * inverse);
   metric_ = root.transpose() * root;
   return options_.lambda * (metric_.trace() - options_.lambda * static_cast<double>(rows.cols()));
 }
 
-// Returns the row's part of the objective.
-double LeastSquares::SolveRow(Adjacency::List links, float scale, const Twins& other,
-                              const Factors& fixed, float error, float* duals, float* row) const {
+// Returns the row's part of the objective. The unknowns are d over the roots of c - 1, which makes
+// the system symmetric.
+double LeastSquares::SolveRow(bool of_source, uint32_t group, const Factors& fixed, float error,
+                              float* duals, float* row) const {
+  const Twins& side = of_source ? matrix_->sources : matrix_->targets;
+  const Twins& other = of_source ? matrix_->targets : matrix_->sources;
+  const Adjacency::List links = side.links[group];
   const auto size = static_cast<Index>(links.size());
-  const auto alpha = static_cast<float>(options_.alpha);
   thread_local std::vector<float> room;
   room.resize(std::max<size_t>(room.size(), 4 * size + fixed.cols()));
-  Vector wanted(room.data(), size);
+  Vector roots(room.data(), size);
   Vector residual(room.data() + size, size);
   Vector direction(room.data() + 2 * size, size);
   Vector image(room.data() + 3 * size, size);
@@ -83,13 +86,25 @@ double LeastSquares::SolveRow(Adjacency::List links, float scale, const Twins& o
   Vector solution(row, fixed.cols());
   const ChosenRows chosen = {fixed.data(), static_cast<size_t>(fixed.cols()), links};
   const auto multiply = [&](const Vector& vector) {
-    CombineRows(chosen, vector.data(), combined.data());
+    image = roots.cwiseProduct(vector);
+    CombineRows(chosen, image.data(), combined.data());
     DotRows(chosen, combined.data(), image.data());
-    image = vector + alpha * image;
+    image = vector + roots.cwiseProduct(image);
   };
 
-  for (Index i = 0; i < size; ++i) wanted[i] = (1 + alpha) * scale * other.scale[links[i]];
-  residual = wanted;
+  for (Index i = 0; i < size; ++i) residual[i] = side.scale[group] * other.scale[links[i]];
+  if (options_.confidence == 1) {
+    CombineRows(chosen, residual.data(), row);
+    return double{residual.squaredNorm()} - solution.squaredNorm();
+  }
+  double constant = 0;
+  for (Index i = 0; i < size; ++i) {
+    const float confidence = confidences_[of_source ? links[i] : group];
+    roots[i] = std::sqrt(confidence - 1);
+    constant += residual[i] * residual[i] * confidence / (confidence - 1);
+    residual[i] *= confidence / roots[i];
+  }
+  const float enough = error * error * residual.squaredNorm();
   solution.setZero();
   if (size <= 2) dual.setZero();  // Then exact in as many steps as a warm start would take.
   if (dual[0] != 0) {
@@ -97,7 +112,6 @@ double LeastSquares::SolveRow(Adjacency::List links, float scale, const Twins& o
     residual -= image;
     solution = combined;
   }
-  const float enough = error * error * wanted.squaredNorm();
   float squares = residual.squaredNorm();
   direction = residual;
   for (int step = 0; squares > enough && step < 200; ++step) {
@@ -109,33 +123,50 @@ double LeastSquares::SolveRow(Adjacency::List links, float scale, const Twins& o
     const float before = std::exchange(squares, residual.squaredNorm());
     direction = residual + squares / before * direction;
   }
-  image = (wanted - residual - dual) / alpha;  // The scores of the links.
-  return double{solution.squaredNorm()} + options_.alpha * image.squaredNorm() -
-         2.0 * wanted.dot(image) + wanted.squaredNorm() / (1 + options_.alpha);
+  return double{solution.squaredNorm()} + (residual + dual).squaredNorm() - constant;
 }
 
-double LeastSquares::Solve(const Twins& side, const Twins& other, const Factors& fixed, float error,
+double LeastSquares::Solve(bool for_sources, const Factors& fixed, float error,
                            std::vector<float>& duals, Factors& rows) const {
+  const Twins& side = for_sources ? matrix_->sources : matrix_->targets;
   rows.resize(side.count(), fixed.cols());
   duals.resize(side.links.entries());
   std::vector<double> parts(side.count());
   tbb::parallel_for(uint32_t{0}, side.count(), [&](uint32_t i) {
-    parts[i] = SolveRow(side.links[i], side.scale[i], other, fixed, error,
-                        &duals[side.links.start(i)], &rows(i, 0));
+    parts[i] = SolveRow(for_sources, i, fixed, error, &duals[side.links.start(i)], &rows(i, 0));
   });
   return std::accumulate(parts.begin(), parts.end(), 0.0);
 }
 
-void LeastSquares::Fit(const Graph& graph, Draws draws) {
+// Returns the objective of the links that the matrix leaves out.
+double LeastSquares::SetConfidences(const Graph& graph, std::span<const float> weights) {
+  confidences_.resize(matrix_->targets.count());
+  double left_out = 0;
+  for (UserId user = 0; user < graph.users(); ++user) {
+    const double confidence = options_.confidence * (weights.empty() ? 1 : weights[user]);
+    if (const uint32_t group = matrix_->targets.of[user]; group != Twins::kNone) {
+      confidences_[group] = static_cast<float>(confidence);
+    } else {
+      left_out += confidence * graph.degrees(user).in;
+    }
+  }
+  return left_out;
+}
+
+void LeastSquares::Fit(const Graph& graph, Options options, std::span<const float> weights,
+                       Draws draws) {
+  options_ = options;
   const Twins before = matrix_ ? std::move(matrix_->targets) : Twins();
-  // No singular value of such a block exceeds lambda / (1 + alpha), so its best factors are 0.
-  const TwinMatrix& matrix =
-      matrix_.emplace(graph, std::pow(options_.lambda / (1 + options_.alpha), 2));
-  objective_ = sweeps_ = 0;
+  // No singular value of such a block, weighted by c, exceeds lambda, so its best factors are 0.
+  const double surest = options.confidence * (weights.empty() ? 1 : std::ranges::max(weights));
+  const TwinMatrix& matrix = matrix_.emplace(graph, weights, std::pow(options.lambda / surest, 2));
+  const double left_out = objective_ = SetConfidences(graph, weights);
+  sweeps_ = 0;
   if (matrix.sources.count() == 0) {
     targets_.resize(0, 0);
     return metric_.resize(0, 0);
   }
+  const bool warm = targets_.size() > 0;
   Carry(graph, before, draws);
   const auto rank = static_cast<double>(targets_.cols());
   const double work = rank * rank * (2.0 * (matrix.sources.count() + matrix.targets.count())) +
@@ -145,26 +176,27 @@ void LeastSquares::Fit(const Graph& graph, Draws draws) {
   std::vector<float> source_duals;
   std::vector<float> target_duals;
   double penalty = Whiten(targets_);
-  for (bool settled = false; !settled && ++sweeps_ <= kMostSweeps;) {
-    const bool cheap = sweeps_ * work < kCheapWork;
-    const double tolerance = cheap ? std::min(options_.tolerance, 1e-7) : options_.tolerance;
+  for (bool settled = false; !settled && sweeps_ < kMostSweeps;) {
+    const bool cheap = ++sweeps_ * work < kCheapWork;
+    const double tolerance = cheap ? std::min(options.tolerance, 1e-7) : options.tolerance;
     const auto error = static_cast<float>(std::sqrt(tolerance));
-    const double halfway =
-        penalty + Solve(matrix.sources, matrix.targets, targets_, error, source_duals, sources);
+    const double halfway = left_out + penalty + Solve(true, targets_, error, source_duals, sources);
     penalty = Whiten(sources);
-    objective_ =
-        penalty + Solve(matrix.targets, matrix.sources, sources, error, target_duals, targets_);
+    objective_ = left_out + penalty + Solve(false, sources, error, target_duals, targets_);
     penalty = Whiten(targets_);
-    settled = halfway - objective_ <= tolerance * objective_;
+    const double allowed = warm && sweeps_ == 1
+                               ? std::max(tolerance, std::min(20 * tolerance, kLocalGain))
+                               : tolerance;
+    settled = halfway - objective_ <= allowed * objective_;
   }
 }
 
 void LeastSquares::SourceRow(UserId user, float* row) const {
   const uint32_t group = matrix_->sources.of[user];
   if (group == Twins::kNone) return std::fill(row, row + targets_.cols(), 0.0F);
-  const Adjacency::List links = matrix_->sources.links[group];
-  std::vector<float> duals(links.size());
-  SolveRow(links, 1, matrix_->targets, targets_, 1e-3F, duals.data(), row);
+  std::vector<float> duals(matrix_->sources.links[group].size());
+  SolveRow(/*of_source=*/true, group, targets_, 1e-3F, duals.data(), row);
+  Vector(row, targets_.cols()) /= matrix_->sources.scale[group];
 }
 
 }  // namespace linkloop

@@ -1,12 +1,13 @@
 // Alternating least squares for implicit feedback (Hu, Koren and Volinsky, 2008), which minimises
 //
-//     sum over all (u, v) of (1 + alpha A_uv) (A_uv - x_u . y_v)^2 + lambda (|X|^2 + |Y|^2).
+//     sum over links of c_v (1 - x_u . y_v)^2 + sum over other pairs of (x_u . y_v)^2
+//         + lambda (|X|^2 + |Y|^2).
 //
 // The side that is held fixed is first whitened: its rows become Z, in coordinates where
-// Y'Y + lambda I is the identity. A row of the other side is then Z_u' c, where Z_u has the rows
-// that it links to and (I + alpha Z_u Z_u') c = (1 + alpha) 1. That system has one unknown a link
-// and a condition number of at most 1 + alpha, so a few conjugate gradient steps solve it. Rows are
-// never turned back; only the matrix that measures their length follows the change of coordinates.
+// Y'Y + lambda I is the identity. A row of the other side is then Z_u' d, where Z_u has the rows
+// that it links to and (I + diag(c - 1) Z_u Z_u') d = c. That system has one unknown a link and a
+// condition number of at most c, so a few conjugate gradient steps solve it. Rows are never turned
+// back; only the matrix that measures their length follows the change of coordinates.
 
 #ifndef LINKLOOP_CORE_PREDICT_FACTOR_LEAST_SQUARES_H_
 #define LINKLOOP_CORE_PREDICT_FACTOR_LEAST_SQUARES_H_
@@ -26,16 +27,15 @@ namespace linkloop {
 class LeastSquares {
  public:
   struct Options {
-    uint32_t rank;
-    double lambda;
-    double alpha;
-    double tolerance;  // A fit ends when half a sweep lowers the objective by less than this share.
+    uint32_t rank = 0;
+    double lambda = 0;
+    double confidence = 1;  // Times a target's weight, it is c. Either all c are 1, or all above.
+    double tolerance =
+        0;  // A fit ends when half a sweep lowers the objective by less than this share.
   };
 
-  explicit LeastSquares(Options options) : options_(options) {}
-
-  // Starts from the last fit, if there was one.
-  void Fit(const Graph& graph, Draws draws);
+  // Starts from the last fit, if there was one. `weights` are by user, or empty for 1.
+  void Fit(const Graph& graph, Options options, std::span<const float> weights, Draws draws);
 
   // The score of v for u is the product of u's SourceRow() and the row of v's twins, over their
   // scale. Those who have no row score 0.
@@ -47,15 +47,17 @@ class LeastSquares {
   uint32_t sweeps() const { return sweeps_; }
 
  private:
+  double SetConfidences(const Graph& graph, std::span<const float> weights);
   void Carry(const Graph& graph, const Twins& before, Draws draws);
   double Whiten(Factors& rows);
-  double Solve(const Twins& side, const Twins& other, const Factors& fixed, float error,
-               std::vector<float>& duals, Factors& rows) const;
-  double SolveRow(Adjacency::List links, float scale, const Twins& other, const Factors& fixed,
-                  float error, float* duals, float* row) const;
+  double Solve(bool for_sources, const Factors& fixed, float error, std::vector<float>& duals,
+               Factors& rows) const;
+  double SolveRow(bool of_source, uint32_t group, const Factors& fixed, float error, float* duals,
+                  float* row) const;
 
   Options options_;
   std::optional<TwinMatrix> matrix_;
+  std::vector<float> confidences_;  // By the targets' twins.
   Factors targets_;
   // W'W, where the rows in hand are the true factors times W.
   Eigen::MatrixXd metric_;

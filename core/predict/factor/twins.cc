@@ -26,16 +26,19 @@ std::vector<bool> RowsThatMatter(const Graph& graph, double negligible) {
   return matters;
 }
 
-Twins Group(const Graph& graph, Side side, const std::vector<bool>& row_matters) {
+Twins Group(const Graph& graph, Side side, std::span<const float> weights,
+            const std::vector<bool>& row_matters) {
   Twins twins;
   twins.of.assign(graph.users(), Twins::kNone);
-  absl::flat_hash_map<absl::Span<const UserId>, uint32_t> known;
+  absl::flat_hash_map<std::pair<absl::Span<const UserId>, float>, uint32_t> known;
   Adjacency by_user;
   for (UserId user = 0; user < graph.users(); ++user) {
     const Users others = graph.side(user, side);
     if (!others.empty() && row_matters[side == kOut ? user : others.front()]) {
       const auto next = static_cast<uint32_t>(known.size());
-      twins.of[user] = known.try_emplace({others.data(), others.size()}, next).first->second;
+      const float weight = weights.empty() ? 1 : weights[user];
+      twins.of[user] =
+          known.try_emplace({{others.data(), others.size()}, weight}, next).first->second;
       by_user.Add(twins.of[user]);
     }
     by_user.EndList();
@@ -49,10 +52,10 @@ Twins Group(const Graph& graph, Side side, const std::vector<bool>& row_matters)
 
 }  // namespace
 
-TwinMatrix::TwinMatrix(const Graph& graph, double negligible) {
+TwinMatrix::TwinMatrix(const Graph& graph, std::span<const float> weights, double negligible) {
   const std::vector<bool> row_matters = RowsThatMatter(graph, negligible);
-  sources = Group(graph, kOut, row_matters);
-  targets = Group(graph, kIn, row_matters);
+  sources = Group(graph, kOut, {}, row_matters);
+  targets = Group(graph, kIn, weights, row_matters);
   for (uint32_t row = 0; row < sources.count(); ++row) {
     for (const UserId target : graph.out(sources.members[row].front())) {
       const uint32_t column = targets.of[target];

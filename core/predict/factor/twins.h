@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "core/graph/adjacency.h"
@@ -29,9 +30,9 @@ struct Twins {
 };
 
 struct TwinMatrix {
-  // Leaves out each block of the matrix that shares no row or column with the rest and has at most
-  // `negligible` links.
-  TwinMatrix(const Graph& graph, double negligible);
+  // Columns of unequal `weights`, which are by user or empty, stay apart. Leaves out each block of
+  // the matrix that shares no row or column with the rest and has at most `negligible` links.
+  TwinMatrix(const Graph& graph, std::span<const float> weights, double negligible);
 
   Twins sources;
   Twins targets;

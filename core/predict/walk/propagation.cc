@@ -18,6 +18,9 @@ constexpr size_t kMostStatesInRows = 32'768;
 // For the few users whose walks reach so little that rows cannot fill their list.
 constexpr double kTightTolerance = 1e-9;
 
+// Beyond this, a probed pair whose score is too small for rows gets 0.
+constexpr uint32_t kMostLinksPushedInFull = 50'000;
+
 // Pushes may get this share of an audit wrong, after their tolerance is halved at most so often.
 // They are audited again when the number of links has changed by this share.
 constexpr double kMostWrong = 0.025;
@@ -52,7 +55,7 @@ class Propagation final : public Predictor {
     return absl::OkStatus();
   }
 
-  void Score(const Graph& /*graph*/, Users users, Serve serve) const override {
+  void Score(const Graph& graph, Users users, Serve serve) const override {
     thread_local WalkRows::Scores scores;
     std::vector<WalkRows::Source> sources;
     for (size_t i = 0; i < users.size(); ++i) {
@@ -62,7 +65,10 @@ class Propagation final : public Predictor {
         rows_->Spread(sources, scores);
       }
       serve(i, [&](Shortlist& list) {
-        if (rows_ && lists_->OfferFromRows(*rows_, sources[lane], scores, lane, list)) return;
+        const bool precise =
+            !(list.probing() && scores.any_lost && graph.links() <= kMostLinksPushedInFull);
+        if (rows_ && precise && lists_->OfferFromRows(*rows_, sources[lane], scores, lane, list))
+          return;
         lists_->OfferFromPushes(*push_, list);
       });
     }

@@ -211,7 +211,8 @@ WalkPush::WalkPush(const Graph& graph, const WalkGraph& walk, const std::vector<
       walk_(walk),
       ties_(request.rules.ties),
       length_(request.rules.length),
-      tolerance_(tolerance) {
+      tolerance_(tolerance),
+      far_pairs_(request.far_pairs) {
   states_.reserve(walk.states());
   for (uint32_t state = 0; state < walk.states(); ++state) {
     const auto links = static_cast<double>(std::max<size_t>(walk.next[state].size(), 1));
@@ -289,7 +290,11 @@ WalkPush::Hub WalkPush::SumFrom(uint32_t state) const {
 
 const SparseSums<double>& WalkPush::Spread(Users contacts, const Shortlist& list,
                                            double floor) const {
-  const size_t length = list.length() + (list.probing() ? contacts.size() + 1 : 0);
+  size_t length = list.length() + (list.probing() ? contacts.size() + 1 : 0);
+  if (list.probing() && far_pairs_) {
+    length = graph_.users() + 1;
+    floor = 0;
+  }
   for (bool uses_hubs = true;; uses_hubs = false) {
     Search search(*this, list.user(), &list, static_cast<uint32_t>(length));
     for (const UserId contact : contacts) search.Arrive(walk_.state_of[contact]);

@@ -68,6 +68,7 @@ class WalkPush {
   Ties ties_;
   uint32_t length_;
   double tolerance_;
+  bool far_pairs_;
   std::vector<State> states_;
   size_t least_hub_links_ = 0;
   std::vector<Hub> hubs_;

@@ -55,12 +55,15 @@ void SweepRows(const RowGraph& graph, const Inflow* inflows, float unit, const R
     const Inflow* inflow = inflows;
     Vector low_rise = hn::Zero(d);
     Vector high_rise = low_rise;
-    Vector fresh = low_rise;
+    Vector jumped = low_rise;
+    Vector lost = low_rise;
     const auto store = [&](Vector value, float* place, Vector& sum) HWY_ATTR {
-      value = hn::IfThenElseZero(hn::Gt(value, hn::Set(d, 1e-30F)), value);  // Denormals are slow.
+      const auto kept = hn::Gt(value, hn::Set(d, 1e-25F));  // Denormals are slow.
+      lost = hn::Or(lost, hn::IfThenZeroElse(kept, value));
+      value = hn::IfThenElseZero(kept, value);
       const Vector old = hn::Load(d, place);
       sum = hn::Add(sum, hn::Sub(value, old));
-      fresh = hn::Or(fresh, hn::IfThenElseZero(hn::Eq(old, hn::Zero(d)), value));
+      jumped = hn::Max(jumped, hn::NegMulAdd(old, hn::Set(d, 1.001F), value));
       hn::Store(value, d, place);
     };
     for (const uint32_t state : graph.passing) {
@@ -73,7 +76,8 @@ void SweepRows(const RowGraph& graph, const Inflow* inflows, float unit, const R
     }
     hn::Store(low_rise, d, rise.sum.data() + offset);
     hn::Store(high_rise, d, rise.sum.data() + offset + hn::Lanes(d));
-    rise.reached_more |= !hn::AllTrue(d, hn::Eq(fresh, hn::Zero(d)));
+    rise.any_jumped |= !hn::AllTrue(d, hn::Eq(jumped, hn::Zero(d)));
+    rise.any_lost |= !hn::AllTrue(d, hn::Eq(lost, hn::Zero(d)));
   }
 }
 

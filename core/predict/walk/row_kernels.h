@@ -34,8 +34,9 @@ struct RowGraph {
 };
 
 struct Rise {
-  Row sum{};                  // Over all states.
-  bool reached_more = false;  // Whether an entry was 0 before.
+  Row sum{};                // Over all states.
+  bool any_jumped = false;  // Whether an entry rose by over a thousandth of itself.
+  bool any_lost = false;    // Whether one was too small to keep.
 };
 
 // In both, the inflows are of size `unit`, ascend by state, and end with one beyond all states.

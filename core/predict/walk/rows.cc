@@ -10,7 +10,7 @@
 namespace linkloop {
 namespace {
 
-// Walks start this high, which leaves them fifty decades to fall.
+// Walks start this high, which leaves them 45 decades to fall.
 constexpr float kUnit = 1e20F;
 
 // Scores this close are taken to differ by round-off alone.
@@ -68,7 +68,8 @@ void WalkRows::SweepUntilSettled(const Row& first, Scores& result) const {
     const Rise rise = SweepRows(graph_, result.inflows, kUnit, result.rows, result.rows);
     work += graph_.previous.entries() + walk_.states();
     const bool cheap = work < kCheapWork;
-    bool settled = !rise.reached_more || !(cheap || far_pairs_);
+    result.any_lost = rise.any_lost;
+    bool settled = !rise.any_jumped || !(cheap || far_pairs_);
     for (size_t lane = 0; lane < kRowLanes; ++lane) {
       series[lane].Add(rise.sum[lane]);
       settled = settled && series[lane].Within(cheap ? std::min(tolerance_, 1e-8) : tolerance_);

@@ -30,6 +30,7 @@ class WalkRows {
     std::vector<Row> scores;
     std::vector<Row> block_peaks;
     std::vector<Inflow> inflows;
+    bool any_lost = false;  // Whether a score fell below single precision.
   };
 
   // A user's walks. Their scores are scaled by `start`, on top of `jump` times the shared ones.
@@ -40,7 +41,7 @@ class WalkRows {
   };
 
   // Sweeps end once what the walks would still add is within `tolerance` of what those beyond the
-  // first link have added, and, with `far_pairs`, no new state is reached. `shared` is by state,
+  // first link have added, and, with `far_pairs`, every score has settled. `shared` is by state,
   // or empty.
   WalkRows(const WalkGraph& walk, const std::vector<double>& shared, double tolerance,
            bool far_pairs);

@@ -146,8 +146,9 @@ class Section {
     const int64_t reach = held ? StepsARound(header_.scenario()) : 1;
     const auto at = [&](uint32_t step) {
       std::optional<Estimate> estimate;
-      for (uint32_t back = 0; !estimate && back < reach && back <= step; ++back)
-        estimate = exactly_at(step - back);
+      for (uint32_t back = 0; !estimate && back < reach && back <= step; ++back) {
+        if (!trace_.IsCutShort(step - back, column)) estimate = exactly_at(step - back);
+      }
       return estimate;
     };
     series.set_offset(at(steps_.back()).value_or(Estimate()).mean);

@@ -66,6 +66,21 @@ TEST(Knn, GivesTheDenseFormula) {
   }
 }
 
+TEST(Knn, SamplesTheTieThatAHubsLinksMakeAndKeepsTheRest) {
+  Bench bench("user-knn");
+  std::vector<Link> links = {{1, 3}, {2, 3}, {2, 4}};
+  for (UserId user = 3; user < 1500; ++user) links.push_back({0, user});
+  bench.Follow(bench.plain().Change(1500, links));
+  std::set<UserId> seen;
+  for (uint32_t round = 0; round < 50; ++round) {
+    const std::vector<UserId> listed = bench.Recommend(1, 3, round);
+    ASSERT_EQ(listed.at(0), 4);
+    EXPECT_NEAR(bench.list().best()[0].score, std::sqrt(0.5) + 1 / std::sqrt(1497), 1e-9);
+    seen.insert({listed.at(1), listed.at(2)});
+  }
+  EXPECT_GT(seen.size(), 90);
+}
+
 TEST(Nearest, IsExactWhileReadingLittleOfAHub) {
   std::mt19937 random(2);
   Bench bench("random");

@@ -1,0 +1,273 @@
+#include "sim/input/features.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "core/draws.h"
+#include "core/spelling.h"
+#include "core/status.h"
+#include "sim/input/columns.h"
+#include "sim/input/id_reader.h"
+#include "sim/input/table_reader.h"
+#include "sim/input/user_table.h"
+#include "sim/scenario/places.h"
+
+namespace linkloop {
+namespace {
+
+constexpr size_t kMostLevels = 64;  // The commonest of a column. The rest are like an empty cell.
+constexpr size_t kMostWidth = 2048;
+constexpr size_t kMostValues = 500'000'000;
+constexpr uint32_t kEmpty = 0;
+
+// One column, with each distinct cell kept once.
+class FeatureColumn {
+ public:
+  explicit FeatureColumn(std::string name) : name_(std::move(name)) {}
+
+  const std::string& name() const { return name_; }
+  bool empty(size_t row) const { return cells_[row] == kEmpty; }
+  size_t width() const { return width_; }
+  void MakeCategorical() { categorical_ = true; }
+
+  void Add(absl::string_view cell) {
+    const auto [known, is_new] = numbers_.try_emplace(absl::AsciiStrToLower(cell), counts_.size());
+    if (is_new) counts_.push_back(0);
+    ++counts_[known->second];
+    cells_.push_back(known->second);
+  }
+
+  absl::Status Encode(proto::InputSummary::Features& summary) {
+    std::vector<std::pair<double, uint32_t>> numbers;
+    std::vector<std::pair<std::string, uint32_t>> levels;
+    std::string word;
+    for (const auto& [text, index] : numbers_) {
+      if (index == kEmpty) continue;
+      levels.emplace_back(text, index);
+      double number = 0;
+      if (absl::SimpleAtod(absl::StrReplaceAll(text, {{",", decimal_comma ? "." : ""}}), &number) &&
+          std::isfinite(number)) {
+        numbers.emplace_back(number, index);
+      } else if (word.empty() || text < word) {
+        word = text;
+      }
+    }
+    places_.assign(counts_.size(), -1);
+    values_.assign(counts_.size(), 1);
+    if (!categorical_ && !word.empty() && numbers.size() > 10 * (levels.size() - numbers.size())) {
+      return Invalid("the column ", Quoted(name_), " has numbers, but also ", Quoted(word),
+                     "; leave that cell empty, or name the column in --categorical");
+    }
+    if (categorical_ || !word.empty()) {
+      EncodeLevels(std::move(levels), summary);
+    } else if (!numbers.empty()) {
+      EncodeNumbers(std::move(numbers), summary);
+    }
+    return absl::OkStatus();
+  }
+
+  // Without a row, as for an empty cell.
+  void Write(std::optional<size_t> row, std::span<float> features) const {
+    const uint32_t cell = row ? cells_[*row] : kEmpty;
+    if (places_[cell] >= 0) features[places_[cell]] = values_[cell];
+  }
+
+  bool decimal_comma = false;
+
+ private:
+  // A level of one user alone joins them to nobody.
+  void EncodeLevels(std::vector<std::pair<std::string, uint32_t>> levels,
+                    proto::InputSummary::Features& summary) {
+    std::ranges::sort(levels);
+    std::ranges::stable_sort(levels, std::greater(),
+                             [&](const auto& level) { return counts_[level.second]; });
+    while (width_ < std::min(levels.size(), kMostLevels) && counts_[levels[width_].second] > 1) {
+      places_[levels[width_].second] = static_cast<int32_t>(width_);
+      ++width_;
+    }
+    summary.set_categorical(summary.categorical() + 1);
+    if (width_ < levels.size()) summary.add_cut(name_);
+  }
+
+  // A column beyond [-1, 1] would swamp flags and categories, and its tail would swamp the rest of
+  // it. So each of its numbers becomes the share of the column that is lower, ties counting half.
+  void EncodeNumbers(std::vector<std::pair<double, uint32_t>> numbers,
+                     proto::InputSummary::Features& summary) {
+    std::ranges::sort(numbers);
+    const bool ranked = numbers.front().first < -1 || numbers.back().first > 1;
+    const auto filled = static_cast<double>(cells_.size() - counts_[kEmpty]);
+    double lower = 0;
+    double sum = 0;
+    for (auto first = numbers.begin(); first != numbers.end();) {
+      const auto end = std::find_if(first, numbers.end(),
+                                    [&](auto other) { return other.first != first->first; });
+      double count = 0;
+      for (const auto& [number, index] : std::span(first, end)) count += counts_[index];
+      const double value = ranked ? (lower + count / 2) / filled : first->first;
+      for (; first != end; ++first) values_[first->second] = static_cast<float>(value);
+      lower += count;
+      sum += count * value;
+    }
+    values_[kEmpty] = static_cast<float>(sum / filled);
+    std::ranges::fill(places_, 0);
+    width_ = 1;
+    summary.set_numeric(summary.numeric() + 1);
+    if (ranked) summary.add_ranked(name_);
+  }
+
+  std::string name_;
+  bool categorical_ = false;
+  absl::flat_hash_map<std::string, uint32_t> numbers_ = {{"", kEmpty}};  // Of the distinct cells.
+  std::vector<uint32_t> cells_;                                          // By row.
+  size_t width_ = 0;
+
+  // By distinct cell.
+  std::vector<uint32_t> counts_ = {0};
+  std::vector<int32_t> places_;  // The feature that it sets, or -1.
+  std::vector<float> values_;
+};
+
+struct FeatureTable {
+  std::vector<FeatureColumn> columns;
+  absl::flat_hash_map<std::string, size_t> rows;  // By id.
+};
+
+absl::Status ReadHeader(TableReader& reader, const UserIndex& users, FeatureTable& table) {
+  Cells cells;
+  const auto is_title = [&] {
+    return std::ranges::count_if(cells, [](auto cell) { return !cell.empty(); }) < 2 &&
+           !cells.front().empty();
+  };
+  do {
+    LINKLOOP_ASSIGN(cells, reader.Next());
+    if (cells.empty()) return Invalid(reader.Where(), "there is no table of a user and features");
+  } while (is_title() || OpensComment(cells.front()));
+  if (users.Find(cells.front())) {
+    return Invalid(reader.Where(), "this row is about the user ", Quoted(cells.front()),
+                   "; put a header above it, as in user,age,country");
+  }
+  for (const absl::string_view name : cells.subspan(1)) {
+    table.columns.emplace_back(std::string(name)).decimal_comma = reader.separator() == ';';
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadRows(TableReader& reader, FeatureTable& table) {
+  const IdReader ids({});
+  while (true) {
+    LINKLOOP_ASSIGN(const Cells cells, reader.Next());
+    if (cells.empty()) return absl::OkStatus();
+    if (OpensComment(cells.front())) continue;
+    absl::string_view id = cells.front();
+    absl::Status status = ids.Read(id);
+    const bool fits = cells.size() == table.columns.size() + 1 ||
+                      (cells.size() <= table.columns.size() && reader.separator() != ' ');
+    if (!fits)
+      status.Update(Invalid("the row has ", cells.size(), " cells, and the header ",
+                            table.columns.size() + 1));
+    if (!id.empty() && !table.rows.try_emplace(id, table.rows.size()).second) {
+      status.Update(Invalid("the user ", Quoted(id), " has another row above; keep one"));
+    }
+    LINKLOOP_TRY(At(reader.Where(), status));
+    for (size_t i = 0; !id.empty() && i < table.columns.size(); ++i) {
+      absl::string_view cell = i + 1 < cells.size() ? cells[i + 1] : "";
+      ids.Read(cell).IgnoreError();  // It finds missing values; a rounded number is still one.
+      table.columns[i].Add(cell);
+    }
+  }
+}
+
+absl::Status MarkCategorical(const proto::Input& input, FeatureTable& table) {
+  std::vector<std::string> names;
+  for (const FeatureColumn& column : table.columns) names.push_back(column.name());
+  for (const absl::string_view name :
+       absl::StrSplit(input.categorical(), ',', absl::SkipWhitespace())) {
+    bool found = false;
+    for (FeatureColumn& column : table.columns) {
+      if (name != "all" && Simplified(column.name()) != Simplified(name)) continue;
+      column.MakeCategorical();
+      found = true;
+    }
+    if (!found)
+      return At(PlaceOf(input, "categorical"), UnknownName("feature column", name, names));
+  }
+  return absl::OkStatus();
+}
+
+void AddUsers(const FeatureTable& table, EventLog& log) {
+  std::vector<absl::string_view> newcomers;
+  const UserIndex users(log.ids);
+  for (const auto& [id, row] : table.rows) {
+    if (!users.Find(id)) newcomers.emplace_back(id);
+  }
+  std::ranges::sort(newcomers);
+  for (const absl::string_view id : newcomers) {
+    log.ids.Append(id);
+    log.hashes.push_back(HashText(id));
+  }
+}
+
+void WriteFeatures(const FeatureTable& table, EventLog& log) {
+  proto::InputSummary::Features& summary = *log.summary.mutable_features();
+  log.features.values.resize(log.features.width * log.ids.size());
+  for (UserId user = 0; user < log.ids.size(); ++user) {
+    std::optional<size_t> row;
+    if (const auto found = table.rows.find(log.ids[user]); found != table.rows.end())
+      row = found->second;
+    if (!row) summary.set_without_row(summary.without_row() + 1);
+    std::span<float> features = log.features[user];
+    for (const FeatureColumn& column : table.columns) {
+      if (row && column.empty(*row)) summary.set_empty_cells(summary.empty_cells() + 1);
+      column.Write(row, features);
+      features = features.subspan(column.width());
+    }
+  }
+}
+
+}  // namespace
+
+absl::Status ReadFeatures(const proto::Input& input, bool adds_users, EventLog& log) {
+  const std::string& path = input.features();
+  if (path.empty()) {
+    if (input.categorical().empty()) return absl::OkStatus();
+    return Invalid(Named(input, "categorical"), " is set, but there is no table; give --features");
+  }
+  LINKLOOP_ASSIGN(TableReader reader, TableReader::Open(path, PlaceOf(input, "features")));
+  FeatureTable table;
+  LINKLOOP_TRY(ReadHeader(reader, UserIndex(log.ids), table));
+  LINKLOOP_TRY(MarkCategorical(input, table));
+  LINKLOOP_TRY(ReadRows(reader, table));
+  bool any_known = false;
+  for (UserId user = 0; user < log.ids.size() && !any_known; ++user)
+    any_known = table.rows.contains(log.ids[user]);
+  if (!any_known) {
+    return Invalid(
+        path, " names no user of the log. Ids are compared exactly, and stand in the first column");
+  }
+  for (FeatureColumn& column : table.columns) {
+    LINKLOOP_TRY(At(path + ": ", column.Encode(*log.summary.mutable_features())));
+    log.features.width += column.width();
+  }
+  if (adds_users) AddUsers(table, log);
+  const size_t most = std::min(kMostWidth, kMostValues / log.ids.size());
+  if (log.features.empty() || log.features.width > most) {
+    return Invalid(path, " gives ", log.features.width,
+                   " features, counting each category that two ",
+                   "users share; there must be from 1 to ", most);
+  }
+  WriteFeatures(table, log);
+  return absl::OkStatus();
+}
+
+}  // namespace linkloop

@@ -1,0 +1,64 @@
+#include "sim/input/features.h"
+
+#include "gmock/gmock.h"
+#include "sim/input/read_log.h"
+#include "tests/support/files.h"
+
+namespace linkloop {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+absl::StatusOr<EventLog> Read(const std::string& table, const std::string& categorical = "",
+                              bool adds_users = false) {
+  const Scratch scratch;
+  proto::Input input;
+  input.set_events(scratch.Write("log.csv", "a,b,1600000000\nc,d,1600000001\n"));
+  input.set_features(scratch.Write("features.csv", table));
+  input.set_categorical(categorical);
+  EventLog log = *ReadLog(input);
+  if (const absl::Status status = ReadFeatures(input, adds_users, log); !status.ok()) return status;
+  return log;
+}
+
+TEST(Features, CategoriesAreOneHotAndLargeNumbersBecomeRanks) {
+  const std::string clean =
+      "user,side,flag,followers,code\n"
+      "a,left,1,90000,7\nb,left,0,3,8\nc,,0.5,3,7\nz,right,,500,8\ny,right,0.5,,9\n";
+  const EventLog log = *Read(clean, "code");
+  EXPECT_THAT(log.features.values, ElementsAre(1, 0, 1, 0.875, 1, 0,   //
+                                               1, 0, 0, 0.25, 0, 1,    //
+                                               0, 0, 0.5, 0.25, 1, 0,  //
+                                               0, 0, 0.5, 0.5, 0, 0));
+  const proto::InputSummary::Features& summary = log.summary.features();
+  EXPECT_EQ(summary.without_row(), 1);
+  EXPECT_EQ(summary.empty_cells(), 1);
+  EXPECT_THAT(summary.ranked(), ElementsAre("followers"));
+  EXPECT_THAT(summary.cut(), ElementsAre("code"));
+
+  const std::string saved =
+      "\xEF\xBB\xBFOur users;;;;\r\n\r\nID;Side;Flag;Followers;Code\r\n"
+      "y;RIGHT;0,5;NA;9\r\nz;right;;5E+02;8\r\nc;;0,5;3;7\r\nb;Left;0;3;8\r\na;left;1;90000;7."
+      "0\r\n";
+  EXPECT_EQ(Read(saved, "code")->features.values, log.features.values);
+  EXPECT_EQ(Read(clean, "code", /*adds_users=*/true)->ids[4], "y");
+}
+
+TEST(Features, RefusesWhatCouldBeMisread) {
+  const auto error = [](const std::string& table, const std::string& categorical = "") {
+    return std::string(Read(table, categorical).status().message());
+  };
+  EXPECT_THAT(error("a,1\nb,0\n"), HasSubstr("put a header above it"));
+  EXPECT_THAT(error("user,x\na,1\na,0\n"), HasSubstr("line 3: the user \"a\" has another row"));
+  EXPECT_THAT(error("user,x\na,1,2\n"), HasSubstr("3 cells, and the header 2"));
+  EXPECT_THAT(error("user,x\nA,1\n"), HasSubstr("names no user"));
+  EXPECT_THAT(error("user,name\na,Ann\nb,Bo\n"), HasSubstr("gives 0 features"));
+  EXPECT_THAT(error("user,dorm\na,1\n", "drom"), HasSubstr("dorm"));
+  std::string ages = "user,age\na,unknown\n";
+  for (int age = 20; age < 40; ++age) absl::StrAppend(&ages, "u", age, ",", age, "\n");
+  EXPECT_THAT(error(ages), HasSubstr("has numbers, but also \"unknown\""));
+}
+
+}  // namespace
+}  // namespace linkloop
