@@ -16,6 +16,7 @@
 #include "core/predict/catalogue.h"
 #include "core/predict/factor/factor_scores.h"
 #include "core/sort.h"
+#include "core/status.h"
 
 namespace linkloop {
 namespace {
@@ -44,6 +45,7 @@ class FactBlr final : public Predictor {
   }
 
   absl::Status Prepare(const Graph& graph, const Request& request) override {
+    LINKLOOP_TRY(CheckBlas());
     fit_.iterations = 0;
     if (changed_links_ == 0 && sources_.rows.rows() == graph.users()) return absl::OkStatus();
     features_ = request.features != nullptr ? request.features->values.data() : nullptr;
@@ -55,6 +57,7 @@ class FactBlr final : public Predictor {
     Grow(graph, draws.For(1), targets_);
     const double changed = std::exchange(changed_links_, 0) / std::max(1U, graph.links());
     const double epochs = epochs_ * (cold ? 1 : std::min(1.0, kEpochsPerChange * changed));
+    fit_.objective = 0;
     while (graph.links() > 0 && fit_.iterations < epochs) {
       fit_.objective = RunEpoch(graph, draws.For(2 + fit_.iterations++));
     }

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -18,6 +19,7 @@
 #include "core/predict/factor/factor_scores.h"
 #include "core/predict/factor/least_squares.h"
 #include "core/predict/factor/spectral_features.h"
+#include "core/status.h"
 
 namespace linkloop {
 namespace {
@@ -41,6 +43,7 @@ class LowRank : public Predictor {
   }
 
   absl::Status Prepare(const Graph& graph, const Request& request) final {
+    LINKLOOP_TRY(CheckBlas());
     sweeps_ = 0;
     if (!std::exchange(stale_, false)) return absl::OkStatus();
     scores_ = {};
@@ -52,6 +55,7 @@ class LowRank : public Predictor {
     solver_.Fit(graph, options, problem.weights, request.rules.sampling.For(0));
     sweeps_ = solver_.sweeps();
     objective_ = problem.scale * solver_.objective();
+    problem.beyond.trusts = std::bind_front(&LeastSquares::Trusts, &solver_);
     scores_.Reset(graph.users(), solver_.target_rows(), solver_.targets().scale,
                   solver_.targets().members, std::move(problem.beyond));
     return absl::OkStatus();

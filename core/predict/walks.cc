@@ -54,6 +54,8 @@ WalkRule Katz(const Settings& settings) {
   };
 }
 
+// The analyser loses track of the functions in a Walk that has designated initialisers.
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 WalkRule GlobalLhn(const Settings& settings) {
   return [phi = settings.Number("phi"), spectrum = SpectralRadius()](const Graph& graph) mutable {
     const double step = phi / std::max(1.0, spectrum.Of(graph, kEitherWay));
@@ -90,6 +92,7 @@ WalkRule Salsa(const Settings& settings) {
                 .gain_backwards = Over(1, graph, kOut)};
   };
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 constexpr const char* kRestartHelp = "the chance that a walk returns to the user at each step";
 

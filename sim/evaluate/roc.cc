@@ -64,6 +64,7 @@ std::string RocSample::Describe() const {
 
 std::vector<RocPoint> RocCurve(const RocSample& sample, std::span<const double> scores) {
   std::vector<std::pair<double, bool>> ranked;
+  ranked.reserve(scores.size());
   for (size_t i = 0; i < scores.size(); ++i)
     ranked.emplace_back(-RoundedScore(scores[i]), i < sample.links);
   std::ranges::sort(ranked);

@@ -119,6 +119,7 @@ absl::StatusOr<std::vector<Word>> ReadText(const proto::Listing& listing, const 
 absl::StatusOr<std::vector<uint32_t>> ReadTieOrder(const proto::Listing& listing,
                                                    const EventLog& log) {
   std::vector<std::pair<uint64_t, UserId>> order;
+  order.reserve(log.ids.size());
   const Draws draws = Chance{listing.seed(), 0}.For(Purpose::kTies);
   for (UserId user = 0; user < log.ids.size(); ++user) {
     order.emplace_back(draws.Bits(log.hashes[user]) | uint64_t{1} << 63, user);

@@ -9,11 +9,14 @@
 #include <utility>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_replace.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "core/draws.h"
 #include "core/spelling.h"
 #include "core/status.h"
@@ -30,6 +33,23 @@ constexpr size_t kMostLevels = 64;  // The commonest of a column. The rest are l
 constexpr size_t kMostWidth = 2048;
 constexpr size_t kMostValues = 500'000'000;
 constexpr uint32_t kEmpty = 0;
+
+// Marks between thousands must stand every three digits. A percentage is its number.
+std::optional<double> ParseNumber(absl::string_view text, char point, char thousands) {
+  text = absl::StripTrailingAsciiWhitespace(absl::StripSuffix(text, "%"));
+  const absl::string_view whole = text.substr(0, text.find(point));
+  const std::vector<absl::string_view> groups = absl::StrSplit(whole, thousands);
+  const absl::string_view first = absl::StripPrefix(groups.front(), "-");
+  const auto of_three = [](absl::string_view group) { return group.size() == 3; };
+  if (groups.size() > 1 && (first.empty() || first.size() > 3 || first.front() == '0' ||
+                            !std::all_of(groups.begin() + 1, groups.end(), of_three)))
+    return std::nullopt;
+  std::string plain = absl::StrJoin(groups, "");
+  if (whole.size() < text.size()) absl::StrAppend(&plain, ".", text.substr(whole.size() + 1));
+  double number = 0;
+  return absl::SimpleAtod(plain, &number) && std::isfinite(number) ? std::optional(number)
+                                                                   : std::nullopt;
+}
 
 // One column, with each distinct cell kept once.
 class FeatureColumn {
@@ -49,23 +69,26 @@ class FeatureColumn {
   }
 
   absl::Status Encode(proto::InputSummary::Features& summary) {
-    std::vector<std::pair<double, uint32_t>> numbers;
-    std::vector<std::pair<std::string, uint32_t>> levels;
-    std::string word;
-    for (const auto& [text, index] : numbers_) {
-      if (index == kEmpty) continue;
-      levels.emplace_back(text, index);
-      double number = 0;
-      if (absl::SimpleAtod(absl::StrReplaceAll(text, {{",", decimal_comma ? "." : ""}}), &number) &&
-          std::isfinite(number)) {
-        numbers.emplace_back(number, index);
-      } else if (word.empty() || text < word) {
-        word = text;
+    std::vector<std::pair<std::string, uint32_t>> levels(numbers_.begin(), numbers_.end());
+    std::erase_if(levels, [](const auto& level) { return level.second == kEmpty; });
+    std::ranges::sort(levels);
+    Reading reading = ReadNumbers(levels, '.', ',');
+    if (Reading other = ReadNumbers(levels, ',', '.'); other.rows > reading.rows) {
+      reading = std::move(other);
+    } else if (other.rows == reading.rows && other.numbers != reading.numbers && !categorical_) {
+      const uint32_t cell = std::ranges::mismatch(other.numbers, reading.numbers).in1->second;
+      const std::string& text =
+          std::ranges::find(levels, cell, &std::pair<std::string, uint32_t>::second)->first;
+      if (semicolons || absl::StrContains(text, ',')) {
+        return Invalid(
+            "the column ", Quoted(name_), " has ", Quoted(text),
+            ", which may or may not be a fraction; save it without marks between thousands");
       }
     }
+    auto& [numbers, rows, word] = reading;
     places_.assign(counts_.size(), -1);
     values_.assign(counts_.size(), 1);
-    if (!categorical_ && !word.empty() && numbers.size() > 10 * (levels.size() - numbers.size())) {
+    if (!categorical_ && !word.empty() && 5 * rows > 4 * (cells_.size() - counts_[kEmpty])) {
       return Invalid("the column ", Quoted(name_), " has numbers, but also ", Quoted(word),
                      "; leave that cell empty, or name the column in --categorical");
     }
@@ -83,13 +106,32 @@ class FeatureColumn {
     if (places_[cell] >= 0) features[places_[cell]] = values_[cell];
   }
 
-  bool decimal_comma = false;
+  bool semicolons =
+      false;  // Whether they separate the table, as where a comma is the decimal mark.
 
  private:
+  struct Reading {
+    std::vector<std::pair<double, uint32_t>> numbers;  // With their distinct cell.
+    size_t rows = 0;                                   // That have one.
+    std::string word;                                  // A cell that is none.
+  };
+
+  Reading ReadNumbers(const std::vector<std::pair<std::string, uint32_t>>& levels, char point,
+                      char thousands) const {
+    Reading reading;
+    for (const auto& [text, cell] : levels) {
+      if (const std::optional<double> number = ParseNumber(text, point, thousands)) {
+        reading.numbers.emplace_back(*number, cell);
+        reading.rows += counts_[cell];
+      } else if (reading.word.empty()) {
+        reading.word = text;
+      }
+    }
+    return reading;
+  }
   // A level of one user alone joins them to nobody.
   void EncodeLevels(std::vector<std::pair<std::string, uint32_t>> levels,
                     proto::InputSummary::Features& summary) {
-    std::ranges::sort(levels);
     std::ranges::stable_sort(levels, std::greater(),
                              [&](const auto& level) { return counts_[level.second]; });
     while (width_ < std::min(levels.size(), kMostLevels) && counts_[levels[width_].second] > 1) {
@@ -157,20 +199,26 @@ absl::Status ReadHeader(TableReader& reader, const UserIndex& users, FeatureTabl
     return Invalid(reader.Where(), "this row is about the user ", Quoted(cells.front()),
                    "; put a header above it, as in user,age,country");
   }
+  const std::string first = Simplified(cells.front());
+  const bool unnamed = first.empty() || first == "index" || first == "unnamed0";
+  if (unnamed && cells.size() > 1 && absl::c_linear_search(UserHeadings(), Simplified(cells[1]))) {
+    return Invalid(reader.Where(), "column 1 looks like a row number, before ", Quoted(cells[1]),
+                   "; save the table without it, as with index=False or row.names=FALSE");
+  }
   for (const absl::string_view name : cells.subspan(1)) {
-    table.columns.emplace_back(std::string(name)).decimal_comma = reader.separator() == ';';
+    table.columns.emplace_back(std::string(name)).semicolons = reader.separator() == ';';
   }
   return absl::OkStatus();
 }
 
-absl::Status ReadRows(TableReader& reader, FeatureTable& table) {
+absl::Status ReadRows(TableReader& reader, const UserIndex& users, FeatureTable& table) {
   const IdReader ids({});
   while (true) {
     LINKLOOP_ASSIGN(const Cells cells, reader.Next());
     if (cells.empty()) return absl::OkStatus();
     if (OpensComment(cells.front())) continue;
     absl::string_view id = cells.front();
-    absl::Status status = ids.Read(id);
+    absl::Status status = users.Find(id) ? absl::OkStatus() : ids.Read(id);
     const bool fits = cells.size() == table.columns.size() + 1 ||
                       (cells.size() <= table.columns.size() && reader.separator() != ' ');
     if (!fits)
@@ -190,6 +238,7 @@ absl::Status ReadRows(TableReader& reader, FeatureTable& table) {
 
 absl::Status MarkCategorical(const proto::Input& input, FeatureTable& table) {
   std::vector<std::string> names;
+  names.reserve(table.columns.size());
   for (const FeatureColumn& column : table.columns) names.push_back(column.name());
   for (const absl::string_view name :
        absl::StrSplit(input.categorical(), ',', absl::SkipWhitespace())) {
@@ -212,6 +261,7 @@ void AddUsers(const FeatureTable& table, EventLog& log) {
     if (!users.Find(id)) newcomers.emplace_back(id);
   }
   std::ranges::sort(newcomers);
+  log.summary.mutable_features()->set_added_users(newcomers.size());
   for (const absl::string_view id : newcomers) {
     log.ids.Append(id);
     log.hashes.push_back(HashText(id));
@@ -245,15 +295,15 @@ absl::Status ReadFeatures(const proto::Input& input, bool adds_users, EventLog& 
   }
   LINKLOOP_ASSIGN(TableReader reader, TableReader::Open(path, PlaceOf(input, "features")));
   FeatureTable table;
-  LINKLOOP_TRY(ReadHeader(reader, UserIndex(log.ids), table));
+  const UserIndex users(log.ids);
+  LINKLOOP_TRY(ReadHeader(reader, users, table));
   LINKLOOP_TRY(MarkCategorical(input, table));
-  LINKLOOP_TRY(ReadRows(reader, table));
-  bool any_known = false;
-  for (UserId user = 0; user < log.ids.size() && !any_known; ++user)
-    any_known = table.rows.contains(log.ids[user]);
-  if (!any_known) {
-    return Invalid(
-        path, " names no user of the log. Ids are compared exactly, and stand in the first column");
+  LINKLOOP_TRY(ReadRows(reader, users, table));
+  size_t known = 0;
+  for (UserId user = 0; user < log.ids.size(); ++user) known += table.rows.count(log.ids[user]);
+  if (10 * known <= std::min<size_t>(log.ids.size(), table.rows.size())) {
+    return Invalid(path, " has a row for ", known, " of the ", log.ids.size(),
+                   " users. Ids are compared exactly, and stand in the first column");
   }
   for (FeatureColumn& column : table.columns) {
     LINKLOOP_TRY(At(path + ": ", column.Encode(*log.summary.mutable_features())));

@@ -39,12 +39,9 @@ size_t Width(const Row& row) {
 // A header is looked for above the first row that is about a user of the log. With two columns, the
 // name of either places both.
 Layout FindLayout(const std::vector<Row>& rows, const UserTable& table, const UserIndex& users) {
-  const std::vector<absl::string_view> user_headings = {
-      "user",   "userid",   "id",         "account", "accountid", "node",
-      "nodeid", "username", "screenname", "handle",  "name"};
   Layout layout;
   for (size_t i = 0; i < rows.size() && !users.Find(rows[i].front()); ++i) {
-    std::optional<size_t> user = FindHeading(rows[i], user_headings);
+    std::optional<size_t> user = FindHeading(rows[i], UserHeadings());
     std::optional<size_t> value = FindHeading(rows[i], table.headings);
     if (Width(rows[i]) == 2 && user.value_or(0) < 2 && value.value_or(0) < 2) {
       if (user && !value) value = 1 - *user;
@@ -70,6 +67,11 @@ absl::Status CheckForRivals(const Row& header, const UserTable& table) {
 }
 
 }  // namespace
+
+std::vector<absl::string_view> UserHeadings() {
+  return {"user",   "userid",   "id",         "account", "accountid", "node",
+          "nodeid", "username", "screenname", "handle",  "name"};
+}
 
 UserIndex::UserIndex(const UserIds& ids) {
   users_.reserve(ids.size());

@@ -16,6 +16,9 @@
 
 namespace linkloop {
 
+// The usual ones for a column of users, as Simplified() leaves them.
+std::vector<absl::string_view> UserHeadings();
+
 // Finds users by id. The ids must outlive it.
 class UserIndex {
  public:

@@ -50,6 +50,9 @@ void AddFeatures(const proto::InputSummary::Features& features, std::vector<Fact
                                 features.categorical(), " of categories; ",
                                 Counted(features.without_row(), "user"), " without a row, ",
                                 Counted(features.empty_cells(), "empty cell"))});
+  if (features.added_users() > 0)
+    facts.push_back({"added", absl::StrCat(Counted(features.added_users(), "user"),
+                                           " with features but no link")});
   if (!features.ranked().empty()) {
     facts.push_back(
         {"as ranks",

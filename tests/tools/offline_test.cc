@@ -167,7 +167,7 @@ TEST_F(Offline, EveryPredictorRunsInTheLoopAlikeOnAnyThreads) {
     Succeeds(call + more + " --threads 1");
     const std::string trace = File("run/trace.csv");
     Succeeds(call + more + " --threads 3");
-    EXPECT_EQ(File("run/trace.csv"), trace);
+    EXPECT_TRUE(File("run/trace.csv") == trace);
     EXPECT_THAT(trace, Not(testing::ContainsRegex("nan|inf")));
   }
   const std::vector<Row> rows = ReadCsv(scratch_ / "run/trace.csv");

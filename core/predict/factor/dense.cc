@@ -3,11 +3,17 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 
+#include "core/status.h"
 #include "oneapi/tbb/blocked_range.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/parallel_reduce.h"
+#include "oneapi/tbb/task_arena.h"
 
-extern "C" void openblas_set_num_threads(int threads);
+extern "C" {
+void openblas_set_num_threads(int threads);
+int openblas_get_parallel();
+[[gnu::weak]] int blas_thread_shutdown_();  // Only the threaded builds have it.
+}
 
 namespace linkloop {
 namespace {
@@ -15,9 +21,21 @@ namespace {
 constexpr Index kBlock = 1024;
 
 // oneTBB owns the threads, and the split that OpenBLAS would make of a sum changes its last digits.
-const bool kBlasIsSerial = (openblas_set_num_threads(1), true);
+// The threads that it starts on loading would only spin.
+[[gnu::constructor]] void KeepBlasOnOneThread() {
+  openblas_set_num_threads(1);
+  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
+}
 
 }  // namespace
+
+absl::Status CheckBlas() {
+  if (openblas_get_parallel() != 0 || tbb::this_task_arena::max_concurrency() == 1)
+    return absl::OkStatus();
+  return Invalid(
+      "this is a serial build of OpenBLAS, which gives wrong products when two threads call it; ",
+      "install a threaded one, such as libopenblas0-pthread, or give --threads 1");
+}
 
 void ForEachBlock(Index rows, absl::FunctionRef<void(Index, Index)> work) {
   tbb::parallel_for(Index{0}, rows, kBlock,
@@ -38,7 +56,7 @@ Eigen::MatrixXd Gram(const Factors& a) {
   return lower.selfadjointView<Eigen::Lower>();
 }
 
-void MultiplyRows(FactorView a, FactorView b, float* products, Index stride) {
+void MultiplyRows(const FactorView& a, const FactorView& b, float* products, Index stride) {
   Eigen::Map<Factors, 0, Eigen::OuterStride<>>(products, a.rows(), b.rows(),
                                                Eigen::OuterStride<>(stride))
       .noalias() = a * b.transpose();

@@ -10,6 +10,7 @@
 #include <cstdint>
 
 #include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
 
 namespace linkloop {
 
@@ -21,6 +22,9 @@ inline FactorView Rows(const Factors& a, Index first, Index count) {
   return {a.data() + first * a.cols(), count, a.cols()};
 }
 
+// Comes before any product.
+absl::Status CheckBlas();
+
 // Calls `work(first, count)` for blocks of the rows, as parallel tasks.
 void ForEachBlock(Index rows, absl::FunctionRef<void(Index, Index)> work);
 
@@ -28,7 +32,7 @@ void ForEachBlock(Index rows, absl::FunctionRef<void(Index, Index)> work);
 Eigen::MatrixXd Gram(const Factors& a);
 
 // The product of each row of `a` with each of `b`. Those of a's rows start `stride` apart.
-void MultiplyRows(FactorView a, FactorView b, float* products, Index stride);
+void MultiplyRows(const FactorView& a, const FactorView& b, float* products, Index stride);
 
 // The inverse of the upper triangular R for which R' R is this positive definite matrix.
 Eigen::MatrixXd InverseRoot(const Eigen::MatrixXd& matrix);

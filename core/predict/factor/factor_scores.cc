@@ -77,14 +77,16 @@ double FactorScores::Needed(const Shortlist& list) const {
 }
 
 double FactorScores::ScoreOf(UserId user, UserId candidate, float product) const {
+  if (beyond_.trusts && !beyond_.trusts(user, candidate, product)) product = 0;
   const double sum = product + (beyond_.term ? beyond_.term(user, candidate) : 0);
   return beyond_.score ? beyond_.score(user, sum) : sum;
 }
 
 void FactorScores::OfferBlock(Index first, std::span<const float> products, Shortlist& list) const {
+  const float least = beyond_.trusts ? 0 : kLowest;
   double needed = Needed(list);
   for (size_t i = 0; i < products.size(); ++i) {
-    if (products[i] + most_[first + i] < needed) continue;
+    if (std::max(products[i], least) + most_[first + i] < needed) continue;
     for (const UserId other : members_[first + i]) {
       if (list.Admits(other)) list.OfferAny(other, ScoreOf(list.user(), other, products[i]));
     }

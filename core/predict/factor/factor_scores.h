@@ -24,6 +24,9 @@ struct BeyondProduct {
   std::function<float(UserId user, UserId candidate)> term{};
   std::function<float(UserId candidate)> most{};
 
+  // Otherwise the product counts as 0.
+  std::function<bool(UserId user, UserId candidate, float product)> trusts{};
+
   // The score as a function of the sum, which never falls, and the least sum that gives a score.
   std::function<double(UserId user, double sum)> score{};
   std::function<double(UserId user, double score)> sum{};

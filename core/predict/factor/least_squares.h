@@ -12,6 +12,7 @@
 #ifndef LINKLOOP_CORE_PREDICT_FACTOR_LEAST_SQUARES_H_
 #define LINKLOOP_CORE_PREDICT_FACTOR_LEAST_SQUARES_H_
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -42,6 +43,14 @@ class LeastSquares {
   const Twins& targets() const { return matrix_->targets; }
   const Factors& target_rows() const { return targets_; }
   void SourceRow(UserId user, float* row) const;
+
+  // Whether a product means anything. Between blocks of the matrix the best one at a free rank is
+  // 0, and what a fit leaves there depends on its seed. So does what is left of a factor that dies
+  // away.
+  bool Trusts(UserId source, UserId target, float product) const {
+    return matrix_->sources.block[source] == matrix_->targets.block[target] &&
+           std::abs(product) > 1e-5F;
+  }
 
   double objective() const { return objective_; }
   uint32_t sweeps() const { return sweeps_; }

@@ -9,32 +9,33 @@
 namespace linkloop {
 namespace {
 
-// By user: whether their row is in a block of more than `negligible` links.
-std::vector<bool> RowsThatMatter(const Graph& graph, double negligible) {
-  boost::disjoint_sets_with_storage<> blocks(graph.users());
+// By user: the block of their row, or kNone if that has at most `negligible` links.
+std::vector<uint32_t> BlocksOfRows(const Graph& graph, double negligible) {
+  boost::disjoint_sets_with_storage<> sets(graph.users());
   for (UserId user = 0; user < graph.users(); ++user) {
-    for (const UserId other : graph.in(user)) blocks.union_set(graph.in(user).front(), other);
+    for (const UserId other : graph.in(user)) sets.union_set(graph.in(user).front(), other);
   }
+  std::vector<uint32_t> blocks(graph.users());
   std::vector<uint32_t> links(graph.users());
   for (UserId user = 0; user < graph.users(); ++user) {
-    links[blocks.find_set(user)] += graph.degrees(user).out;
+    links[blocks[user] = sets.find_set(user)] += graph.degrees(user).out;
   }
-  std::vector<bool> matters(graph.users());
-  for (UserId user = 0; user < graph.users(); ++user) {
-    matters[user] = links[blocks.find_set(user)] > negligible;
-  }
-  return matters;
+  for (uint32_t& block : blocks) block = links[block] > negligible ? block : Twins::kNone;
+  return blocks;
 }
 
 Twins Group(const Graph& graph, Side side, std::span<const float> weights,
-            const std::vector<bool>& row_matters) {
+            const std::vector<uint32_t>& row_blocks) {
   Twins twins;
   twins.of.assign(graph.users(), Twins::kNone);
   absl::flat_hash_map<std::pair<absl::Span<const UserId>, float>, uint32_t> known;
   Adjacency by_user;
   for (UserId user = 0; user < graph.users(); ++user) {
     const Users others = graph.side(user, side);
-    if (!others.empty() && row_matters[side == kOut ? user : others.front()]) {
+    const uint32_t block =
+        others.empty() ? Twins::kNone : row_blocks[side == kOut ? user : others.front()];
+    twins.block.push_back(block);
+    if (block != Twins::kNone) {
       const auto next = static_cast<uint32_t>(known.size());
       const float weight = weights.empty() ? 1 : weights[user];
       twins.of[user] =
@@ -53,9 +54,9 @@ Twins Group(const Graph& graph, Side side, std::span<const float> weights,
 }  // namespace
 
 TwinMatrix::TwinMatrix(const Graph& graph, std::span<const float> weights, double negligible) {
-  const std::vector<bool> row_matters = RowsThatMatter(graph, negligible);
-  sources = Group(graph, kOut, {}, row_matters);
-  targets = Group(graph, kIn, weights, row_matters);
+  const std::vector<uint32_t> row_blocks = BlocksOfRows(graph, negligible);
+  sources = Group(graph, kOut, {}, row_blocks);
+  targets = Group(graph, kIn, weights, row_blocks);
   for (uint32_t row = 0; row < sources.count(); ++row) {
     for (const UserId target : graph.out(sources.members[row].front())) {
       const uint32_t column = targets.of[target];

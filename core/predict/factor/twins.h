@@ -23,15 +23,16 @@ struct Twins {
 
   uint32_t count() const { return members.lists(); }
 
-  std::vector<uint32_t> of;  // By user, or kNone.
-  Adjacency members;         // Ascending.
+  std::vector<uint32_t> of;     // By user, or kNone.
+  std::vector<uint32_t> block;  // By user, or kNone. Blocks share no row or column.
+  Adjacency members;            // Ascending.
   std::vector<float> scale;
   Adjacency links;  // To the other side's.
 };
 
 struct TwinMatrix {
-  // Columns of unequal `weights`, which are by user or empty, stay apart. Leaves out each block of
-  // the matrix that shares no row or column with the rest and has at most `negligible` links.
+  // Columns of unequal `weights`, which are by user or empty, stay apart. Leaves out each block
+  // that has at most `negligible` links.
   TwinMatrix(const Graph& graph, std::span<const float> weights, double negligible);
 
   Twins sources;

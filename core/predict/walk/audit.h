@@ -14,12 +14,19 @@ class PushAudit {
  public:
   PushAudit(const WalkLists& lists, const ListRules& rules);
 
-  // The share of the sample's entries that do not belong in their list. Any of a tie does.
-  double WrongShare(const WalkPush& push) const;
+  struct Verdict {
+    double wrong =
+        0;  // The share of the entries that do not belong in their list. Any of a tie does.
+    double cost = 0;  // As a share of what rows take. It is counted, not timed, so it is the same
+                      // on every run.
+  };
+
+  Verdict Judge(const WalkPush& push) const;
 
  private:
   struct Exact {
     UserId user = 0;
+    uint32_t passes = 0;
     std::vector<bool> belongs;  // By state.
   };
 

@@ -12,8 +12,8 @@
 namespace linkloop {
 namespace {
 
-// Rows cost every user all links, and pay while they stay within the processor's cache.
-constexpr size_t kMostStatesInRows = 32'768;
+// Rows are the more accurate, and up to this size they cost too little to be worth an audit.
+constexpr size_t kMostStatesInRows = 10'000;
 
 // For the few users whose walks reach so little that rows cannot fill their list.
 constexpr double kTightTolerance = 1e-9;
@@ -44,7 +44,7 @@ class Propagation final : public Predictor {
     if (!yield.ok()) return Invalid(yield.status().message(), "; ", remedy_);
     LINKLOOP_TRY(lists_->SumJumps(tolerance_));
 
-    const bool small = states.states() <= kMostStatesInRows;
+    const bool small = states.states() - states.backward_states <= kMostStatesInRows;
     const bool by_rows = request.far_pairs || method_ == "rows" || (method_ == "auto" && small);
     if (std::ranges::all_of(*yield, WalkRows::Holds)) {
       if (!by_rows && PreparePushes(graph, *yield, request)) return absl::OkStatus();
@@ -66,7 +66,7 @@ class Propagation final : public Predictor {
       }
       serve(i, [&](Shortlist& list) {
         const bool precise =
-            !(list.probing() && scores.any_lost && graph.links() <= kMostLinksPushedInFull);
+            !list.probing() || !scores.any_lost || graph.links() > kMostLinksPushedInFull;
         if (rows_ && precise && lists_->OfferFromRows(*rows_, sources[lane], scores, lane, list))
           return;
         lists_->OfferFromPushes(*push_, list);
@@ -75,7 +75,7 @@ class Propagation final : public Predictor {
   }
 
  private:
-  // False if they cannot be made accurate enough.
+  // False if they cannot be made accurate enough, or would then cost more than rows.
   bool PreparePushes(const Graph& graph, const std::vector<double>& yield, const Request& request) {
     std::optional<PushAudit> audit;
     if (std::abs(graph.links() - audited_links_) > kChangeBetweenAudits * audited_links_) {
@@ -86,8 +86,12 @@ class Propagation final : public Predictor {
     for (; halvings_ <= kMostHalvings; ++halvings_) {
       push_.emplace(graph, lists_->states(), yield, request, std::ldexp(tolerance_, -halvings_),
                     /*shares_hubs=*/true);
-      if (!audit || audit->WrongShare(*push_) <= kMostWrong) return true;
+      if (!audit) return true;
+      const auto [wrong, cost] = audit->Judge(*push_);
+      if (cost > 1 && method_ == "auto") break;
+      if (wrong <= kMostWrong) return true;
     }
+    halvings_ = kMostHalvings + 1;
     return false;
   }
 
@@ -115,7 +119,7 @@ PredictorKind WalkKind(std::string name, std::string help, std::vector<Predictor
                      .least = 1e-12,
                      .most = 0.1});
   options.push_back({.name = "method",
-                     .help = "rows suit a small graph, and push a large one",
+                     .help = "rows suit a small or dense graph, and push a large one",
                      .usual = "auto",
                      .choices = {"auto", "rows", "push"}});
   return {.name = std::move(name),

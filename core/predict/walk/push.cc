@@ -14,6 +14,9 @@ namespace {
 
 constexpr size_t kLeastHubLinks = 256;
 
+constexpr size_t kCyclesALink = 5;
+constexpr size_t kCyclesACredit = 50;
+
 // A hub keeps this many of its scores, and a user takes this many from one tier of them. After each
 // stride of scores, the next must be greater by as much again to be taken.
 uint32_t Kept(uint32_t length) { return 4096 + 16 * length; }
@@ -53,6 +56,7 @@ class WalkPush::Search {
         const uint32_t hub = owner_.states_[state].hub;
         if (hub == WalkGraph::kNone || !uses_hubs) {
           room_.arrived.Add(walk_.next[state], weight);
+          cycles_ += kCyclesALink * walk_.next[state].size();
         } else {
           TakeFrom(owner_.hubs_[hub], weight, std::max(floor, floor_));
         }
@@ -82,6 +86,7 @@ class WalkPush::Search {
   }
 
   bool fell_short() const { return room_.leaders.size() < length_; }
+  size_t cycles() const { return cycles_; }
   bool exhausted_a_hub() const { return exhausted_a_hub_; }
 
  private:
@@ -114,6 +119,7 @@ class WalkPush::Search {
   bool Takes(UserId user) const { return list_ == nullptr || list_->Takes(user); }
 
   void Credit(uint32_t state, double score) {
+    cycles_ += kCyclesACredit;
     room_.scores.Add(state, score + std::numeric_limits<double>::min());
     if (room_.scores[state] <= floor_ || score == 0 || room_.progress[state].leads) return;
     if (!Takes(walk_.user[state])) return;
@@ -165,7 +171,8 @@ class WalkPush::Search {
       const State& constants = owner_.states_[state];
       Progress& progress = room_.progress[state];
       const bool urgent = progress.waiting * constants.urgency > owner_.tolerance_ * floor;
-      if (!urgent && !(explores && (!progress.pushed || walk_.longest > 0))) continue;
+      const bool unexplored = explores && (!progress.pushed || walk_.longest > 0);
+      if (!urgent && !unexplored) continue;
       progress.pushed = true;
       const double weight = constants.gain * std::exchange(progress.waiting, 0);
       if (weight > kLeastWeight) room_.pushes.emplace_back(state, weight);
@@ -203,6 +210,7 @@ class WalkPush::Search {
   Room& room_;
   double floor_ = 0;
   bool exhausted_a_hub_ = false;
+  size_t cycles_ = 0;
 };
 
 WalkPush::WalkPush(const Graph& graph, const WalkGraph& walk, const std::vector<double>& yield,
@@ -288,8 +296,8 @@ WalkPush::Hub WalkPush::SumFrom(uint32_t state) const {
   return hub;
 }
 
-const SparseSums<double>& WalkPush::Spread(Users contacts, const Shortlist& list,
-                                           double floor) const {
+const SparseSums<double>& WalkPush::Spread(Users contacts, const Shortlist& list, double floor,
+                                           size_t& cycles) const {
   size_t length = list.length() + (list.probing() ? contacts.size() + 1 : 0);
   if (list.probing() && far_pairs_) {
     length = graph_.users() + 1;
@@ -299,6 +307,7 @@ const SparseSums<double>& WalkPush::Spread(Users contacts, const Shortlist& list
     Search search(*this, list.user(), &list, static_cast<uint32_t>(length));
     for (const UserId contact : contacts) search.Arrive(walk_.state_of[contact]);
     const SparseSums<double>& scores = search.Run(floor, uses_hubs);
+    cycles += search.cycles();
     if (search.exhausted_a_hub() && search.fell_short()) continue;
     search.PullCloseCalls();
     return scores;

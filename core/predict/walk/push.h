@@ -35,8 +35,9 @@ class WalkPush {
 
   // The scores by state of the walks that start with a link to each of `contacts`, before their
   // start weight. The list's last score is known to reach `floor`, in the same terms. The result
-  // lasts until the thread's next call.
-  const SparseSums<double>& Spread(Users contacts, const Shortlist& list, double floor) const;
+  // lasts until the thread's next call. Adds an estimate of its cost to `cycles`.
+  const SparseSums<double>& Spread(Users contacts, const Shortlist& list, double floor,
+                                   size_t& cycles) const;
 
  private:
   class Search;

@@ -68,6 +68,7 @@ void WalkRows::SweepUntilSettled(const Row& first, Scores& result) const {
     const Rise rise = SweepRows(graph_, result.inflows, kUnit, result.rows, result.rows);
     work += graph_.previous.entries() + walk_.states();
     const bool cheap = work < kCheapWork;
+    ++result.passes;
     result.any_lost = rise.any_lost;
     bool settled = !rise.any_jumped || !(cheap || far_pairs_);
     for (size_t lane = 0; lane < kRowLanes; ++lane) {
@@ -81,6 +82,7 @@ void WalkRows::SweepUntilSettled(const Row& first, Scores& result) const {
 void WalkRows::Spread(std::span<const Source> sources, Scores& result) const {
   const Row second = TakeFirstLinks(sources, result);
   result.scores.resize(walk_.states());
+  result.passes = std::max(walk_.longest, 3U) - 2;
   if (walk_.longest == 0) SweepUntilSettled(second, result);
   for (uint32_t links = 3; links < walk_.longest; ++links) {
     result.scores.assign(walk_.states() + 1, {});

@@ -30,6 +30,7 @@ class WalkRows {
     std::vector<Row> scores;
     std::vector<Row> block_peaks;
     std::vector<Inflow> inflows;
+    uint32_t passes = 0;    // Over all links.
     bool any_lost = false;  // Whether a score fell below single precision.
   };
 

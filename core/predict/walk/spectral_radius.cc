@@ -124,6 +124,7 @@ double SpectralRadius::Of(const Graph& graph, Side side) {
     if (static_cast<double>(users.size() - 1) <= radius) break;
     // Users of like degree are put together, so that the lengths of loops are predictable.
     std::vector<uint64_t> keys;
+    keys.reserve(users.size());
     for (const UserId user : users) keys.push_back(graph.side(user, side).size() << 32 | user);
     Sort(keys);
     for (uint32_t i = 0; i < users.size(); ++i)

@@ -93,26 +93,28 @@ bool WalkLists::OfferFromRows(const WalkRows& rows, const WalkRows::Source& sour
   return true;
 }
 
-void WalkLists::OfferFromPushes(const WalkPush& push, Shortlist& list) const {
+size_t WalkLists::OfferFromPushes(const WalkPush& push, Shortlist& list) const {
   const WalkRows::Source source = SourceFor(list.user());
   double floor = 0;
   uint32_t found = 0;
   ForBestUnreached(
       source.jump, list, [](uint32_t) { return false; },
       [&](UserId, double score) { floor = ++found == list.length() ? score : 0; });
-  const SparseSums<double>& sums = push.Spread(source.contacts, list, floor / source.start);
+  size_t cycles = 0;
+  const SparseSums<double>& sums = push.Spread(source.contacts, list, floor / source.start, cycles);
   const auto reached = [&](uint32_t state) { return state != WalkGraph::kNone && sums[state] > 0; };
   const auto own = [&](uint32_t state) {
     const double walked = sums[state] > WalkPush::kLeastWeight ? source.start * sums[state] : 0;
     return source.jump > 0 ? walked + source.jump * after_jump_[state] : walked;
   };
-  if (Answer(source.jump, reached, own, list)) return;
+  if (Answer(source.jump, reached, own, list)) return cycles;
   for (const uint32_t state : sums.keys()) {
     if (const double score = own(state); score >= list.floor())
       list.Offer(states_.user[state], score);
   }
   ForBestUnreached(source.jump, list, reached,
                    [&](UserId user, double score) { list.Offer(user, score); });
+  return cycles;
 }
 
 }  // namespace linkloop

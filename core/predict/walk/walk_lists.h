@@ -37,7 +37,8 @@ class WalkLists {
   bool OfferFromRows(const WalkRows& rows, const WalkRows::Source& source,
                      const WalkRows::Scores& scores, size_t lane, Shortlist& list) const;
 
-  void OfferFromPushes(const WalkPush& push, Shortlist& list) const;
+  // Returns an estimate of the processor cycles that it took.
+  size_t OfferFromPushes(const WalkPush& push, Shortlist& list) const;
 
  private:
   double AfterJump(UserId user) const;

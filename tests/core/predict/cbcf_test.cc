@@ -200,6 +200,22 @@ TEST(Cbcf, ScoresAreTheCalibratedCompletionAndSplrsTheShrunkenMatrix) {
         Tabulate(18, 18, [&](size_t i, size_t j) { return shrunken[i][j] - 0.03; }));
 }
 
+TEST(Cbcf, ListsNeitherBridgesBetweenPartsNorWhatIsLeftOfAnEmptyModel) {
+  std::vector<Link> links;
+  for (UserId i = 0; i < 600; ++i) {
+    if (i / 10 % 10 != i % 10 && i % 7 != 0) links.push_back({i / 10, i / 100 * 10 + i % 10});
+  }
+  for (const char* spec : {"cbcf:rank=2", "cbcf:lambda=8.6:weights=uniform"}) {
+    Bench bench(spec);
+    bench.Follow(bench.plain().Change(60, links));
+    for (UserId i = 0; i < 3600; i += 7) {
+      if (i / 600 != i % 60 / 10 || spec[5] == 'l') {
+        ASSERT_EQ(bench.Probe(i / 60)[i % 60], 0) << spec;
+      }
+    }
+  }
+}
+
 // Links among users of the same remainder by four, with one in ten elsewhere.
 std::vector<Link> Planted(const PlainGraph& plain, std::mt19937& random, uint32_t users,
                           size_t count) {

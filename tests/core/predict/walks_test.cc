@@ -148,8 +148,8 @@ TEST(Walks, PushesThroughTheSumsOfHubsStayClose) {
 
 TEST(Walks, FollowAChainFarBelowSinglePrecision) {
   Bench bench("matrix-forest");
-  std::vector<Link> chain;
-  for (UserId user = 0; user < 49; ++user) chain.push_back({user, user + 1});
+  std::vector<Link> chain(49);
+  for (UserId user = 0; user < 49; ++user) chain[user] = {user, user + 1};
   bench.Follow(bench.plain().Change(50, chain));
   bench.ExpectLists(MatrixForest(bench.plain(), 0.001), 40, 1e-5);
 }

@@ -18,7 +18,7 @@ absl::StatusOr<EventLog> Read(const std::string& table, const std::string& categ
   input.set_features(scratch.Write("features.csv", table));
   input.set_categorical(categorical);
   EventLog log = *ReadLog(input);
-  if (const absl::Status status = ReadFeatures(input, adds_users, log); !status.ok()) return status;
+  if (absl::Status status = ReadFeatures(input, adds_users, log); !status.ok()) return status;
   return log;
 }
 
@@ -45,6 +45,13 @@ TEST(Features, CategoriesAreOneHotAndLargeNumbersBecomeRanks) {
   EXPECT_EQ(Read(clean, "code", /*adds_users=*/true)->ids[4], "y");
 }
 
+TEST(Features, ReadsNumbersWithEitherDecimalMark) {
+  for (const char* table : {"user\tx\na\t1,5\nb\t1,25\n", "user,x\na,\"1,200.5\"\nb,999\n",
+                            "user;x\na;1.200.000\nb;999,5\n", "user,x\na,10%\nb,9.5%\n"}) {
+    EXPECT_THAT(Read(table)->features.values, ElementsAre(0.75, 0.25, 0.5, 0.5)) << table;
+  }
+}
+
 TEST(Features, RefusesWhatCouldBeMisread) {
   const auto error = [](const std::string& table, const std::string& categorical = "") {
     return std::string(Read(table, categorical).status().message());
@@ -52,11 +59,13 @@ TEST(Features, RefusesWhatCouldBeMisread) {
   EXPECT_THAT(error("a,1\nb,0\n"), HasSubstr("put a header above it"));
   EXPECT_THAT(error("user,x\na,1\na,0\n"), HasSubstr("line 3: the user \"a\" has another row"));
   EXPECT_THAT(error("user,x\na,1,2\n"), HasSubstr("3 cells, and the header 2"));
-  EXPECT_THAT(error("user,x\nA,1\n"), HasSubstr("names no user"));
+  EXPECT_THAT(error("user,x\nA,1\n"), HasSubstr("a row for 0 of the 4 users"));
+  EXPECT_THAT(error(",user,x\n0,a,1\n"), HasSubstr("looks like a row number"));
+  EXPECT_THAT(error("user;x\na;1.234\nb;12\n"), HasSubstr("may or may not be a fraction"));
   EXPECT_THAT(error("user,name\na,Ann\nb,Bo\n"), HasSubstr("gives 0 features"));
   EXPECT_THAT(error("user,dorm\na,1\n", "drom"), HasSubstr("dorm"));
   std::string ages = "user,age\na,unknown\n";
-  for (int age = 20; age < 40; ++age) absl::StrAppend(&ages, "u", age, ",", age, "\n");
+  for (int age = 20; age < 40; ++age) absl::StrAppend(&ages, "u", age, ",", age % 3, "\n");
   EXPECT_THAT(error(ages), HasSubstr("has numbers, but also \"unknown\""));
 }
 
