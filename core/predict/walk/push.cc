@@ -15,20 +15,20 @@ namespace {
 constexpr size_t kLeastHubLinks = 256;
 
 constexpr size_t kCyclesALink = 5;
-constexpr size_t kCyclesACredit = 50;
+constexpr size_t kCyclesACredit = 100;
 
 // A hub keeps this many of its scores, and a user takes this many from one tier of them. After each
 // stride of scores, the next must be greater by as much again to be taken.
 uint32_t Kept(uint32_t length) { return 4096 + 16 * length; }
 uint32_t FromATier(uint32_t length) { return 32 + 4 * length; }
-constexpr double kStride = 16;
+constexpr double kStride = 2;
 
 // What a hub passes to another goes on to many, so it counts at this share of the tolerance.
-constexpr double kBetweenHubs = 0.1;
+constexpr double kBetweenHubs = 0.3;
 
 // Candidates within this share of the list's last score are scored again, if they have few
 // in-links.
-constexpr double kCloseCall = 0.4;
+constexpr double kCloseCall = 0.45;
 constexpr size_t kMostPulledLinks = 64;
 
 }  // namespace
