@@ -23,8 +23,8 @@ constexpr uint32_t kMostLinksPushedInFull = 50'000;
 
 // Pushes may get this share of an audit wrong, after their tolerance is halved at most so often.
 // They are audited again when the number of links has changed by this share.
-constexpr double kMostWrong = 0.025;
-constexpr int kMostHalvings = 6;
+constexpr double kMostWrong = 0.02;
+constexpr int kMostHalvings = 8;
 constexpr double kChangeBetweenAudits = 0.25;
 
 class Propagation final : public Predictor {
@@ -48,7 +48,7 @@ class Propagation final : public Predictor {
     const bool by_rows = request.far_pairs || method_ == "rows" || (method_ == "auto" && small);
     if (std::ranges::all_of(*yield, WalkRows::Holds)) {
       if (!by_rows && PreparePushes(graph, *yield, request)) return absl::OkStatus();
-      rows_.emplace(lists_->MakeRows(tolerance_, request.far_pairs));
+      rows_.emplace(lists_->MakeRows(tolerance_ / 4, request.far_pairs));
     }
     push_.emplace(graph, states, *yield, request, std::min(tolerance_, kTightTolerance),
                   /*shares_hubs=*/false);
@@ -115,7 +115,7 @@ PredictorKind WalkKind(std::string name, std::string help, std::vector<Predictor
                        const std::function<WalkRule(const Settings&)>& rule_for) {
   options.push_back({.name = "tolerance",
                      .help = "how much of the sum over walks may be left out",
-                     .usual = "0.001",
+                     .usual = "0.004",
                      .least = 1e-12,
                      .most = 0.1});
   options.push_back({.name = "method",

@@ -45,7 +45,10 @@ class WalkPush::Search {
         start_(owner.ties_.StartOf(owner.graph_, source)),
         room_(Room::ForThisThread(walk_.states())) {}
 
-  void Arrive(uint32_t state) { room_.arrived.Add(state, 1); }
+  void Arrive(uint32_t state) {
+    room_.arrived.Add(state, 1);
+    room_.first.push_back(state);
+  }
 
   const SparseSums<double>& Run(double floor, bool uses_hubs) {
     for (uint32_t links = 1; !room_.arrived.keys().empty(); ++links) {
@@ -65,24 +68,17 @@ class WalkPush::Search {
     return room_.scores;
   }
 
-  // Weight that still waits one link short of a candidate can decide a close call.
+  // Weight that still waits can decide a close call. So the first states, and then those
+  // candidates, take what their in-links hold now.
   void PullCloseCalls() {
     if (walk_.longest > 0 || walk_.backward_states > 0) return;
+    for (const uint32_t state : room_.first) Pull(state, 1, kLeastHubLinks);
+    CreditPulls();
     RaiseFloor();
-    room_.pushes.clear();
     for (const uint32_t state : room_.scores.keys()) {
-      if (room_.scores[state] < kCloseCall * floor_) continue;
-      const Users before = owner_.graph_.side(walk_.user[state], Reversed(walk_.side));
-      if (before.size() > kMostPulledLinks) continue;
-      double weight = 0;
-      for (const UserId user : before) {
-        const uint32_t other = walk_.state_of[user];
-        if (other == WalkGraph::kNone || room_.scores[other] <= kLeastWeight) continue;
-        weight += room_.scores[other] / owner_.states_[other].worth * owner_.states_[other].gain;
-      }
-      room_.pushes.emplace_back(state, weight * owner_.states_[state].worth - room_.scores[state]);
+      if (room_.scores[state] >= kCloseCall * floor_) Pull(state, 0, kMostPulledLinks);
     }
-    for (const auto& [state, more] : room_.pushes) room_.scores.Add(state, std::max(more, 0.0));
+    CreditPulls();
   }
 
   bool fell_short() const { return room_.leaders.size() < length_; }
@@ -101,6 +97,7 @@ class WalkPush::Search {
       thread_local Room room;
       room.scores.Drain([&](uint32_t state, double) { room.progress[state] = {}; });
       room.leaders.clear();
+      room.first.clear();
       room.arrived.Reserve(states);
       room.scores.Reserve(states);
       if (room.progress.size() < states) room.progress.resize(states);
@@ -110,10 +107,12 @@ class WalkPush::Search {
     SparseSums<double> arrived;  // Over the last link.
     SparseSums<double> scores;   // Has every state that was reached.
     std::vector<Progress> progress;
+    std::vector<uint32_t> first;  // One link from the source.
     std::vector<uint32_t> changed;
     std::vector<uint32_t> leaders;  // The candidates whose score is at least `floor_`.
     std::vector<double> values;
     std::vector<std::pair<uint32_t, double>> pushes;
+    std::vector<std::pair<uint32_t, double>> pulls;
   };
 
   bool Takes(UserId user) const { return list_ == nullptr || list_->Takes(user); }
@@ -125,6 +124,24 @@ class WalkPush::Search {
     if (!Takes(walk_.user[state])) return;
     room_.progress[state].leads = true;
     room_.leaders.push_back(state);
+  }
+
+  // `weight` is what comes straight from the source.
+  void Pull(uint32_t state, double weight, size_t most_links) {
+    const Users before = owner_.graph_.side(walk_.user[state], Reversed(walk_.side));
+    if (before.size() > most_links) return;
+    for (const UserId user : before) {
+      const uint32_t other = walk_.state_of[user];
+      if (other == WalkGraph::kNone || room_.scores[other] <= kLeastWeight) continue;
+      weight += room_.scores[other] / owner_.states_[other].worth * owner_.states_[other].gain;
+    }
+    const double more = weight * owner_.states_[state].worth - room_.scores[state];
+    if (more > 0) room_.pulls.emplace_back(state, more);
+  }
+
+  void CreditPulls() {
+    for (const auto& [state, more] : room_.pulls) room_.scores.Add(state, more);
+    room_.pulls.clear();
   }
 
   // Turns what has arrived into scores and waiting weight.

@@ -172,7 +172,7 @@ TEST(PredictorSpec, WritesOutDefaultsAndSuggestsTheNearestName) {
   EXPECT_THAT(error("user-knn:k=2.5"), HasSubstr("a whole number from 1"));
   EXPECT_THAT(error("katz:strength=0.5:beta=0.01"), HasSubstr("keep one"));
   EXPECT_EQ(PredictorSpec::Parse("katz:beta=1e-2")->ToString(),
-            "katz:beta=0.01:method=auto:tolerance=0.001");
+            "katz:beta=0.01:method=auto:tolerance=0.004");
 }
 
 }  // namespace

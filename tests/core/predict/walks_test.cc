@@ -140,7 +140,7 @@ TEST(Walks, PushesThroughTheSumsOfHubsStayClose) {
   for (const char* name : {"matrix-forest", "pagerank", "salsa"}) {
     SCOPED_TRACE(name);
     std::mt19937 random(5);
-    Bench bench(std::string(name) + ":method=push");
+    Bench bench(std::string(name) + ":method=push:tolerance=0.001");
     bench.Follow(AroundHubs(bench.plain(), random, 330));
     bench.ExpectLists(Formulas().at(name)(bench.plain()), 10, 0.02);
   }
