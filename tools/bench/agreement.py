@@ -58,10 +58,10 @@ def main() -> None:
         right = wanted = 0
         for user, row in zip(users, exact_rows(graph, scorer, users), strict=True):
             best = np.partition(row, -LENGTH)[-LENGTH:]
-            wanted += np.count_nonzero(best > 0)
+            wanted += int((best > 0).sum())
             if ids[user] in lists.groups:
                 scores = row[ids.get_indexer(lists.get_group(ids[user]))]
-                right += np.count_nonzero((scores > 0) & (scores >= best.min() * (1 - 1e-6)))
+                right += int(((scores > 0) & (scores >= best.min() * (1 - 1e-6))).sum())
         print(f"{predictor}: {right / wanted:.2%} of {wanted} entries", flush=True)
 
 
