@@ -143,8 +143,10 @@ TEST_F(Offline, ARoundOfARunMeasuresAsAnEvaluationDoes) {
   const Row offline = Table(
       "evaluate --events log.csv --split 600 --time-unit s --predictors salsa "
       "--communities communities.csv")[1];
-  for (const char* column : {"mpd", "aew", "ltn", "pgc", "crecall"}) {
-    EXPECT_NEAR(Number(steps[1], column), Number(offline, column), 0.004) << column;
+  // The two commands break ties by other draws, which matters most to who is shown.
+  for (const std::string column : {"mpd", "aew", "ltn", "pgc", "crecall"}) {
+    EXPECT_NEAR(Number(steps[1], column), Number(offline, column), column == "pgc" ? 0.02 : 0.004)
+        << column;
     EXPECT_EQ(steps[2].at(column), "") << column;
   }
   for (const char* column : {"precision", "err_ia"}) {
