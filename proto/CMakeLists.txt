@@ -1,7 +1,7 @@
 # Generated code lives apart, as system headers, out of reach of warnings and linters.
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
-set(names journal notes offline report scenario trace)
+set(names checkpoint journal notes offline report scenario trace)
 list(TRANSFORM names REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/\\0.proto" OUTPUT_VARIABLE protos)
 list(TRANSFORM names REPLACE ".+" "${generated}/proto/\\0.pb.cc" OUTPUT_VARIABLE sources)
 list(TRANSFORM names REPLACE ".+" "${generated}/proto/\\0.pb.h" OUTPUT_VARIABLE headers)

@@ -14,6 +14,7 @@ target_compile_definitions(linkloop_sim PUBLIC LINKLOOP_VERSION="${PROJECT_VERSI
 target_include_directories(linkloop_sim SYSTEM PRIVATE ${CSV_INCLUDE_DIR} ${STEMMER_INCLUDE_DIR})
 target_link_libraries(linkloop_sim
   PUBLIC linkloop_core linkloop_proto absl::str_format absl::time
-  PRIVATE ICU::uc LibArchive::LibArchive LibXml2::LibXml2 ZLIB::ZLIB ${CSV_LIBRARY}
+  PRIVATE ICU::uc LibArchive::LibArchive LibXml2::LibXml2 simdjson::simdjson ZLIB::ZLIB
+          ${CSV_LIBRARY}
           ${STEMMER_LIBRARY})
 target_precompile_headers(linkloop_sim PRIVATE ${common_headers})

@@ -1,5 +1,6 @@
 #include "sim/time.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -7,7 +8,9 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "core/spelling.h"
 #include "core/status.h"
@@ -29,6 +32,13 @@ std::optional<double> ConsumeTerm(absl::string_view& text) {
     if (*unit == letter) return count * static_cast<double>(length);
   }
   return std::nullopt;
+}
+
+std::optional<Time> ParseAs(absl::string_view format, absl::string_view text) {
+  absl::Time time;
+  if (!absl::ParseTime(format, text, &time, nullptr)) return std::nullopt;
+  const Time micros = absl::ToUnixMicros(time);
+  return micros >= kEarliest && micros <= kLatest ? std::optional(micros) : std::nullopt;
 }
 
 }  // namespace
@@ -92,17 +102,39 @@ Duration RoundDuration(Duration wanted, std::optional<Duration> whole) {
 }
 
 std::optional<Time> ParseDate(absl::string_view text) {
-  // A space in a format matches any amount of white space, or none.
-  static constexpr std::array kFormats = {
-      "%Y-%m-%d%ET%H:%M:%E*S %Ez", "%Y-%m-%d %H:%M:%E*S",     "%Y-%m-%d%ET%H:%M:%E*S",
-      "%Y-%m-%d %H:%M:%E*S %Ez",   "%Y-%m-%d %H:%M:%E*S UTC", "%Y-%m-%d%ET%H:%M %Ez",
-      "%Y-%m-%d%ET%H:%M",          "%Y-%m-%d %H:%M",          "%Y-%m-%d",
-      "%a %b %d %H:%M:%S %z %Y"};
-  for (const char* format : kFormats) {
-    absl::Time time;
-    if (!absl::ParseTime(format, text, &time, nullptr)) continue;
-    const Time micros = absl::ToUnixMicros(time);
-    if (micros >= kEarliest && micros <= kLatest) return micros;
+  static constexpr std::array kDays = {"%Y-%m-%d", "%Y/%m/%d",  "%Y.%m.%d",
+                                       "%d %b %Y", "%b %d, %Y", "%b %d %Y",
+                                       "%d-%b-%Y", "%d-%b-%y",  "%a, %d %b %Y"};
+  if (!text.empty() && absl::ascii_isalpha(text.front())) {
+    if (const std::optional<Time> time = ParseAs("%a %b %d %H:%M:%S %z %Y", text)) return time;
+  }
+  return ParseDate(text, kDays);
+}
+
+// A space in a format matches any amount of white space, or none.
+std::optional<Time> ParseDate(absl::string_view text, std::span<const char* const> days) {
+  constexpr size_t kLongest = 64;
+  if (text.size() > kLongest || std::ranges::count_if(text, absl::ascii_isdigit) < 3 ||
+      std::ranges::all_of(text, absl::ascii_isalnum))
+    return std::nullopt;
+  const size_t colon = text.find(':');
+  std::string clock;
+  if (colon != absl::string_view::npos) {
+    const size_t hour = text.find_last_not_of("0123456789", colon - 1);
+    if (colon == 0 || hour == absl::string_view::npos || !absl::StrContains("Tt ", text[hour]))
+      return std::nullopt;
+    if (!absl::ConsumeSuffix(&text, "UTC")) absl::ConsumeSuffix(&text, "GMT");
+    const absl::string_view rest = text.substr(colon);
+    const bool halves = rest.find_first_of("Mm") != absl::string_view::npos;
+    clock = absl::StrCat(text[hour] != ' '                        ? "%ET"
+                         : text[hour - (hour > 0 ? 1 : 0)] == ',' ? ", "
+                                                                  : " ",
+                         halves ? "%I:%M" : "%H:%M",
+                         rest.size() > 3 && rest[3] == ':' ? ":%E*S" : "", halves ? " %p" : "",
+                         rest.find_first_of("Zz+-") != absl::string_view::npos ? " %Ez" : "");
+  }
+  for (const char* day : days) {
+    if (const std::optional<Time> time = ParseAs(absl::StrCat(day, clock), text)) return time;
   }
   return std::nullopt;
 }

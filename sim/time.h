@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -25,6 +26,7 @@ inline constexpr Duration kYear = 365 * kDay + 6 * kHour;
 // Times outside the years 1900 to 2199 are taken for mistakes.
 inline constexpr Time kEarliest = -2'208'988'800 * kSecond;
 inline constexpr Time kLatest = 7'258'118'400 * kSecond - 1;
+inline constexpr Time kEndOfTime = INT64_MAX;
 
 // Reads "90s", "1.5h" or "1d12h". `field` names it in the error.
 absl::StatusOr<Duration> ParseDuration(absl::string_view field, absl::string_view text);
@@ -39,8 +41,12 @@ std::string DescribeDuration(Duration duration);
 // the result divides it.
 Duration RoundDuration(Duration wanted, std::optional<Duration> whole = std::nullopt);
 
-// Reads an ISO 8601 date with or without a time, or Twitter's form. Without a zone it is UTC.
+// Reads a date that has the year first or names the month, with or without a time of day. Without a
+// zone it is UTC.
 std::optional<Time> ParseDate(absl::string_view text);
+
+// The same for a day in one of these forms of strptime's.
+std::optional<Time> ParseDate(absl::string_view text, std::span<const char* const> days);
 
 // ISO 8601, UTC.
 std::string FormatTime(Time time);

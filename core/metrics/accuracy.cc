@@ -63,4 +63,17 @@ void Accuracy::Measure(Readings& readings) {
   readings["err_ia"] = gain / static_cast<double>(lists_.audience);
 }
 
+void Accuracy::Keep(State& state, std::span<const Link> shown) {
+  lists_.shown = shown;
+  std::vector<uint32_t> hit(hit_.begin(), hit_.end());
+  state.Keep("audience", lists_.audience);
+  state.Keep("length", lists_.length);
+  state.Keep("first", first_);
+  state.Keep("hit", hit);
+  state.Keep("hits", hits_);
+  state.Keep("labels", labels_);
+  state.Keep("links", links_);
+  hit_.assign(hit.begin(), hit.end());
+}
+
 }  // namespace linkloop

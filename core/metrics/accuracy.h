@@ -27,6 +27,9 @@ class Accuracy {
   // and new.
   void Measure(Readings& readings);
 
+  // `shown` are the lists of the last Open(), or a copy.
+  void Keep(State& state, std::span<const Link> shown);
+
  private:
   double IntentAwareGain(std::span<const Link> list) const;
 

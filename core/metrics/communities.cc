@@ -99,4 +99,15 @@ void Communities::Measure(const Graph& graph, Readings& readings) const {
   SetModularityComplement(readings, inside_, partition_.expected(), links);
 }
 
+void Communities::Keep(const Graph& graph, State& state) {
+  std::vector<Volume> volumes(state.restoring() ? graph.users() : 0);
+  for (UserId user = 0; user < volumes.size(); ++user)
+    volumes[user] = VolumeOf(graph.degrees(user));
+  partition_.Keep(state, volumes);
+  state.Keep("step", step_);
+  state.Keep("inside", inside_);
+  state.Keep("unrest", unrest_);
+  state.Keep("linked", linked_);
+}
+
 }  // namespace linkloop

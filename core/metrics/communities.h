@@ -23,6 +23,7 @@ class Communities final : public Tracker {
 
   void Update(const Graph& graph, const Change& change) override;
   void Measure(const Graph& graph, Readings& readings) const override;
+  void Keep(const Graph& graph, State& state) override;
 
   // By user. A newcomer starts with their own number for a label.
   const std::vector<Label>& labels() const { return partition_.labels(); }

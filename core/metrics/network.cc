@@ -18,6 +18,28 @@ void TrackedGraph::Apply(Batch batch) {
   each_tracker(&Tracker::Update);
 }
 
+void TrackedGraph::Keep(State& state, std::span<const uint64_t> hashes) {
+  std::vector<uint32_t> degrees(graph_.users());
+  std::vector<UserId> targets;
+  targets.reserve(graph_.links());
+  for (UserId user = 0; user < graph_.users(); ++user) {
+    degrees[user] = graph_.degrees(user).out;
+    for (const UserId target : graph_.out(user)) targets.push_back(target);
+  }
+  state.Keep("out_degrees", degrees);
+  state.Keep("targets", targets);
+  if (state.restoring()) {
+    Batch batch = {.arrivals = hashes.first(degrees.size()), .added = {}, .removed = {}};
+    batch.added.reserve(targets.size());
+    for (UserId user = 0; user < degrees.size(); ++user) {
+      for (uint32_t i = 0; i < degrees[user]; ++i)
+        batch.added.push_back({user, targets[batch.added.size()]});
+    }
+    Apply(std::move(batch));
+  }
+  for (Tracker* tracker : trackers_) tracker->Keep(graph_, state);
+}
+
 Network::Network(uint32_t distance_sources, Chance chance)
     : communities_(chance), distances_(distance_sources, chance) {
   for (Tracker* tracker : own_) Add(*tracker);

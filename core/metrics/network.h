@@ -29,6 +29,10 @@ class TrackedGraph {
   // Changes the graph, and updates the trackers as parallel tasks.
   void Apply(Batch batch);
 
+  // Restoring applies all the links as one batch, which is all that an exact tracker needs.
+  // `hashes` are those of at least its users.
+  void Keep(State& state, std::span<const uint64_t> hashes);
+
   const Graph& graph() const { return graph_; }
   const Change& last_change() const { return change_; }
 

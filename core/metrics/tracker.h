@@ -11,6 +11,7 @@
 #include "absl/strings/string_view.h"
 #include "core/graph/change.h"
 #include "core/graph/graph.h"
+#include "core/state.h"
 
 namespace linkloop {
 
@@ -48,6 +49,9 @@ class Tracker {
   virtual void Update(const Graph& graph, const Change& change) = 0;
 
   virtual void Measure(const Graph& graph, Readings& readings) const = 0;
+
+  // For one whose measures depend on the order in which the links came.
+  virtual void Keep(const Graph& /*graph*/, State& /*state*/) {}
 };
 
 }  // namespace linkloop

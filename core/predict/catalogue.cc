@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <span>
 #include <utility>
 
@@ -15,13 +16,36 @@
 namespace linkloop {
 namespace {
 
+struct Catalogue {
+  Catalogue() {
+    for (const auto kind :
+         {RandomKind,       PopularityKind, CommonNeighborsKind, JaccardKind,      AdamicAdarKind,
+          LocalPathKind,    KatzKind,       GlobalLhnKind,       MatrixForestKind, PageRankKind,
+          SalsaKind,        UserKnnKind,    ItemKnnKind,         ImplicitMfKind,   ContentKind,
+          ShortestPathKind, SplrKind,       FactBlrKind,         CbcfKind,         CbcfPlusKind}) {
+      kinds.push_back(std::make_shared<PredictorKind>(kind()));
+    }
+  }
+
+  std::mutex mutex;
+  std::vector<SharedKind> kinds;
+};
+
+Catalogue& TheCatalogue() {
+  static Catalogue catalogue;
+  return catalogue;
+}
+
+const std::string& NameOf(const SharedKind& kind) { return kind->name; }
+const std::string& NameOf(const PredictorOption& option) { return option.name; }
+
 template <typename Named>
-absl::StatusOr<const Named*> Find(const std::vector<Named>& all, absl::string_view what,
-                                  absl::string_view name) {
+absl::StatusOr<Named> Find(const std::vector<Named>& all, absl::string_view what,
+                           absl::string_view name) {
   std::vector<std::string> names;
   for (const Named& one : all) {
-    if (one.name == name) return &one;
-    names.push_back(one.name);
+    if (NameOf(one) == name) return one;
+    names.push_back(NameOf(one));
   }
   return UnknownName(what, name, names);
 }
@@ -42,17 +66,28 @@ absl::StatusOr<std::string> Spell(const PredictorKind& kind, const PredictorOpti
 
 }  // namespace
 
-const std::vector<PredictorKind>& PredictorKinds() {
-  static const std::vector<PredictorKind> kinds = {
-      RandomKind(),       PopularityKind(), CommonNeighborsKind(),
-      JaccardKind(),      AdamicAdarKind(), LocalPathKind(),
-      KatzKind(),         GlobalLhnKind(),  MatrixForestKind(),
-      PageRankKind(),     SalsaKind(),      UserKnnKind(),
-      ItemKnnKind(),      ImplicitMfKind(), ContentKind(),
-      ShortestPathKind(), SplrKind(),       FactBlrKind(),
-      CbcfKind(),         CbcfPlusKind(),
-  };
-  return kinds;
+std::vector<SharedKind> PredictorKinds() {
+  const std::scoped_lock lock(TheCatalogue().mutex);
+  return TheCatalogue().kinds;
+}
+
+absl::StatusOr<SharedKind> AddPredictor(PredictorKind kind) {
+  const std::string& name = kind.name;
+  if (name.empty() || name.find_first_of(",:= \t\n") != std::string::npos) {
+    return Invalid("a predictor cannot be called ", Quoted(name),
+                   "; use no blank, comma, colon or =");
+  }
+  auto& [mutex, kinds] = TheCatalogue();
+  const std::scoped_lock lock(mutex);
+  if (name == "none" || name == "control" || Find(kinds, "", name).ok()) {
+    return Invalid("the name ", Quoted(name), " is taken; give the predictor another");
+  }
+  return kinds.emplace_back(std::make_shared<PredictorKind>(std::move(kind)));
+}
+
+void RemovePredictor(const SharedKind& kind) {
+  const std::scoped_lock lock(TheCatalogue().mutex);
+  std::erase(TheCatalogue().kinds, kind);
 }
 
 std::string DescribeValues(const PredictorOption& option) {
@@ -74,9 +109,9 @@ absl::StatusOr<PredictorSpec> PredictorSpec::Parse(absl::string_view text) {
     const std::pair<std::string, std::string> setting =
         absl::StrSplit(part, absl::MaxSplits('=', 1));
     const auto& [name, written] = setting;
-    LINKLOOP_ASSIGN(const PredictorOption* option,
+    LINKLOOP_ASSIGN(const PredictorOption option,
                     Find(spec.kind->options, spec.kind->name + " option", name));
-    LINKLOOP_ASSIGN(const std::string value, Spell(*spec.kind, *option, written));
+    LINKLOOP_ASSIGN(const std::string value, Spell(*spec.kind, option, written));
     if (!spec.settings.emplace(name, value).second) {
       return Invalid("predictor ", Quoted(text), " sets ", name, " twice; keep one value");
     }

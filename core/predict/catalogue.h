@@ -36,7 +36,16 @@ PredictorKind CbcfPlusKind();
 
 PredictorOption WarmStartOption();
 
-const std::vector<PredictorKind>& PredictorKinds();
+using SharedKind = std::shared_ptr<const PredictorKind>;
+
+// Those above, and then any that a program has added.
+std::vector<SharedKind> PredictorKinds();
+
+// Lists a predictor of the caller's too. Its name must be new, and
+// free of the marks that separate predictors and options.
+absl::StatusOr<SharedKind> AddPredictor(PredictorKind kind);
+
+void RemovePredictor(const SharedKind& kind);
 
 // Such as "a number from 0 to 1".
 std::string DescribeValues(const PredictorOption& option);
@@ -51,7 +60,7 @@ struct PredictorSpec {
 
   std::unique_ptr<Predictor> Make() const { return kind->make(settings); }
 
-  const PredictorKind* kind = nullptr;
+  SharedKind kind;
   Settings settings;
 };
 

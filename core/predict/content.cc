@@ -40,6 +40,8 @@ class Content final : public UserByUser {
     return absl::OkStatus();
   }
 
+  void Keep(State& /*state*/) override {}
+
  private:
   std::span<const Weighted> UsesOf(uint32_t term) const {
     return {uses_.data() + ends_[term], ends_[term + 1] - ends_[term]};

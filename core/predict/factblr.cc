@@ -14,8 +14,9 @@
 
 #include "core/features.h"
 #include "core/predict/catalogue.h"
+#include "core/predict/drawn_order.h"
 #include "core/predict/factor/factor_scores.h"
-#include "core/sort.h"
+#include "core/predict/staleness.h"
 #include "core/status.h"
 
 namespace linkloop {
@@ -40,14 +41,13 @@ class FactBlr final : public Predictor {
         warm_(settings.at("warm_start") == "true") {}
 
   void Observe(const Graph& /*graph*/, const Change& change) override {
-    changed_links_ +=
-        static_cast<double>(change.batch().added.size() + change.batch().removed.size());
+    staleness_.Observe(change);
   }
 
   absl::Status Prepare(const Graph& graph, const Request& request) override {
     LINKLOOP_TRY(CheckBlas());
     fit_.iterations = 0;
-    if (changed_links_ == 0 && sources_.rows.rows() == graph.users()) return absl::OkStatus();
+    if (!staleness_.stale()) return absl::OkStatus();
     features_ = request.features != nullptr ? request.features->values.data() : nullptr;
     width_ = request.features != nullptr ? static_cast<Index>(request.features->width) : 0;
     const Draws draws = request.rules.sampling.For(0);
@@ -55,7 +55,7 @@ class FactBlr final : public Predictor {
     if (cold) Forget();
     Grow(graph, draws.For(0), sources_);
     Grow(graph, draws.For(1), targets_);
-    const double changed = std::exchange(changed_links_, 0) / std::max(1U, graph.links());
+    const double changed = staleness_.Reset(graph);
     const double epochs = epochs_ * (cold ? 1 : std::min(1.0, kEpochsPerChange * changed));
     fit_.objective = 0;
     while (graph.links() > 0 && fit_.iterations < epochs) {
@@ -75,6 +75,19 @@ class FactBlr final : public Predictor {
   }
 
   std::optional<Fit> LastFit() const override { return fit_; }
+
+  void Keep(State& state) override {
+    staleness_.Keep(state);
+    if (!warm_) return;
+    for (Parameters* side : {&sources_, &targets_}) {
+      state.KeepMatrix("factors", side->rows);
+      state.Keep("history", side->history);
+    }
+    state.KeepMatrix("form", form_);
+    state.KeepMatrix("form_history", form_history_);
+    state.Keep("constant", constant_);
+    state.Keep("constant_history", constant_history_);
+  }
 
  private:
   struct Parameters {
@@ -117,16 +130,13 @@ class FactBlr final : public Predictor {
   double RunEpoch(const Graph& graph, Draws draws) {
     const uint32_t users = graph.users();
     const double pairs_a_user = kPairsALink * graph.links() / users;
-    std::vector<uint64_t> order(users);
-    for (UserId user = 0; user < users; ++user)
-      order[user] = draws.Bits(graph.hash(user)) << 32 | user;
-    Sort(order);
+
     Row query(width_);
     Row own(rank_ + 1);
     Row other(rank_ + 1);
     Row through_form(width_);
     double loss = 0;
-    for (const uint64_t key : order) {
+    for (const uint64_t key : DrawnOrder(graph, draws)) {
       const auto user = static_cast<UserId>(key);
       const auto source = sources_.rows.row(user);
       if (width_ > 0) query.noalias() = FeaturesOf(user) * form_;
@@ -194,7 +204,7 @@ class FactBlr final : public Predictor {
   float lambda_;
   double epochs_;
   bool warm_;
-  double changed_links_ = 0;
+  Staleness staleness_;
   const float* features_ = nullptr;
   Index width_ = 0;
   Parameters sources_;
@@ -217,7 +227,8 @@ PredictorKind FactBlrKind() {
                   {"lambda", "the penalty on the squares of factors and biases", "0.3", {}, 0, 1e6},
                   {"epochs", "the passes of a cold fit", "30", {}, 1, 10'000, /*whole=*/true},
                   WarmStartOption()},
-      .make = [](const Settings& settings) { return std::make_unique<FactBlr>(settings); }};
+      .make = [](const Settings& settings) { return std::make_unique<FactBlr>(settings); },
+      .bytes_a_factor = 4 * sizeof(float)};
 }
 
 }  // namespace linkloop

@@ -53,6 +53,8 @@ class UserKnn final : public UserByUser {
     return absl::OkStatus();
   }
 
+  void Keep(State& /*state*/) override {}
+
  private:
   void Offer(const Graph& graph, Shortlist& list) const override {
     SparseSums<double>& sums = SumsForThisThread(graph);
@@ -99,6 +101,8 @@ class ItemKnn final : public UserByUser {
     for (UserId user = 0; user < graph.users(); ++user) scales_[user] = OverRoot(graph.in(user));
     return absl::OkStatus();
   }
+
+  void Keep(State& /*state*/) override {}
 
  private:
   void Offer(const Graph& graph, Shortlist& list) const override {

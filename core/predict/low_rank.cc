@@ -19,6 +19,7 @@
 #include "core/predict/factor/factor_scores.h"
 #include "core/predict/factor/least_squares.h"
 #include "core/predict/factor/spectral_features.h"
+#include "core/predict/staleness.h"
 #include "core/status.h"
 
 namespace linkloop {
@@ -36,20 +37,15 @@ class LowRank : public Predictor {
  public:
   explicit LowRank(Settings settings) : settings_(std::move(settings)) {}
 
-  void Observe(const Graph& /*graph*/, const Change& change) final {
-    const Batch& batch = change.batch();
-    changed_links_ += static_cast<double>(batch.added.size() + batch.removed.size());
-    stale_ = stale_ || changed_links_ > 0 || !batch.arrivals.empty();
-  }
+  void Observe(const Graph& /*graph*/, const Change& change) final { staleness_.Observe(change); }
 
   absl::Status Prepare(const Graph& graph, const Request& request) final {
     LINKLOOP_TRY(CheckBlas());
     sweeps_ = 0;
-    if (!std::exchange(stale_, false)) return absl::OkStatus();
+    if (!staleness_.stale()) return absl::OkStatus();
     scores_ = {};
     if (!warm()) solver_ = {};
-    Problem problem =
-        Pose(graph, request, std::exchange(changed_links_, 0) / std::max(1U, graph.links()));
+    Problem problem = Pose(graph, request, staleness_.Reset(graph));
     const LeastSquares::Options options = {static_cast<uint32_t>(Number("rank")), problem.lambda,
                                            problem.confidence, Number("tolerance")};
     solver_.Fit(graph, options, problem.weights, request.rules.sampling.For(0));
@@ -68,6 +64,11 @@ class LowRank : public Predictor {
   }
 
   std::optional<Fit> LastFit() const final { return Fit{sweeps_, objective_}; }
+
+  void Keep(State& state) override {
+    staleness_.Keep(state);
+    if (warm()) solver_.Keep(state);
+  }
 
  protected:
   const Settings& settings() const { return settings_; }
@@ -94,8 +95,7 @@ class LowRank : public Predictor {
   Settings settings_;
   LeastSquares solver_;
   FactorScores scores_;
-  bool stale_ = true;
-  double changed_links_ = 0;
+  Staleness staleness_;
   uint32_t sweeps_ = 0;
   double objective_ = 0;
 };
@@ -129,6 +129,12 @@ class Cbcf final : public LowRank {
  public:
   using LowRank::LowRank;
 
+  void Keep(State& state) override {
+    LowRank::Keep(state);
+    state.Keep("draws", draws_);
+    if (warm()) spectrum_.Keep(state);
+  }
+
  private:
   Problem Pose(const Graph& graph, const Request& request, double changed) override {
     const double alpha = Number("alpha");
@@ -139,9 +145,9 @@ class Cbcf final : public LowRank {
     if (!calibrates && gamma == 0) return problem;
 
     // The sample is the same from round to round, so that the weights change only with the graph.
-    if (!draws_) draws_ = request.rules.sampling.For(1);
+    if (draws_.empty()) draws_ = {request.rules.sampling.For(1)};
     clusters_.emplace(graph, FeaturesOf(graph, request, changed));
-    if (calibrates) problem.weights = LinkWeights(graph, clusters_->Shares(*draws_));
+    if (calibrates) problem.weights = LinkWeights(graph, clusters_->Shares(draws_.front()));
     if (gamma > 0) {
       problem.beyond.term = [this, gamma](UserId i, UserId j) {
         return gamma * clusters_->Margin(i, j);
@@ -162,11 +168,11 @@ class Cbcf final : public LowRank {
               static_cast<Index>(request.features->width)};
     }
     if (!warm()) spectrum_ = {};
-    embedding_ = spectrum_.Of(graph, changed, draws_->For(0));
+    embedding_ = spectrum_.Of(graph, changed, draws_.front().For(0));
     return Rows(embedding_, 0, embedding_.rows());
   }
 
-  std::optional<Draws> draws_;
+  std::vector<Draws> draws_;  // Those of the first round, once it has come.
   SpectralFeatures spectrum_;
   Factors embedding_;
   std::optional<Clusters> clusters_;

@@ -19,6 +19,8 @@ class Neighbourhood final : public UserByUser {
     return absl::OkStatus();
   }
 
+  void Keep(State& /*state*/) override {}
+
  private:
   void Offer(const Graph& graph, Shortlist& list) const override {
     OfferTwoHopScores(graph, index_, rule_, list);

@@ -43,6 +43,11 @@ class Popularity final : public UserByUser {
     if (tier->first == tier->end) tiers_.erase(tier);
   }
 
+  void Keep(State& state) override {
+    order_.Keep(state);
+    state.Keep("above", above_);
+  }
+
  private:
   void Offer(const Graph& graph, Shortlist& list) const override {
     if (list.Answer([&](UserId user) { return graph.degrees(user).in; })) return;
@@ -71,7 +76,8 @@ PredictorKind PopularityKind() {
   return {.name = "popularity",
           .help = "the candidate's number of in-links",
           .options = {},
-          .make = [](const Settings&) { return std::make_unique<Popularity>(); }};
+          .make = [](const Settings&) { return std::make_unique<Popularity>(); },
+          .fills_lists = true};
 }
 
 }  // namespace linkloop

@@ -16,11 +16,13 @@
 #include "core/graph/change.h"
 #include "core/graph/graph.h"
 #include "core/predict/shortlist.h"
+#include "core/state.h"
 
 namespace linkloop {
 
 struct Features;
 class TextProfiles;
+class UserIds;
 
 // What a round will ask of a predictor. It lasts as long as the round does.
 struct Request {
@@ -28,7 +30,11 @@ struct Request {
   ListRules rules;
   const TextProfiles* text = nullptr;  // For a predictor that needs it.
   const Features* features = nullptr;
-  bool far_pairs = false;  // Whether scores far below any list's will be probed.
+  const UserIds* ids = nullptr;  // It may have users who are yet to arrive.
+  bool far_pairs = false;        // Whether scores far below any list's will be probed.
+  // Whether each list will be just the best under `rules` among the candidates in the graph given.
+  // Otherwise lists may bar further accounts, or be probed.
+  bool plain_lists = false;
 };
 
 // Opens the list of the i-th of some users, passes it to `offer`, and takes what it then holds.
@@ -63,6 +69,10 @@ class Predictor {
   virtual void Score(const Graph& graph, Users users, Serve serve) const = 0;
 
   virtual std::optional<Fit> LastFit() const { return std::nullopt; }
+
+  // Between steps, saves or restores what it carries from round to round. One that does not say so
+  // has no checkpoints, and a resumed run starts its arm again.
+  virtual void Keep(State& state) { state.Refuse(); }
 };
 
 // One that gains nothing from a batch.
@@ -104,6 +114,8 @@ struct PredictorKind {
   bool scores_all = true;  // Otherwise those whom it does not offer have no score, not one of 0.
   bool needs_text = false;
   bool needs_features = false;  // Whether it does poorly with those from the graph alone.
+  bool fills_lists = false;     // Whether it has a candidate for nearly every place.
+  uint32_t bytes_a_factor = 0;  // The least memory for a user, over its option `rank`.
 };
 
 }  // namespace linkloop

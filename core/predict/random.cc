@@ -18,6 +18,8 @@ class Random final : public UserByUser {
     order_.MoveTo(account, withdrawn_++);
   }
 
+  void Keep(State& state) override { order_.Keep(state); }
+
  private:
   void Offer(const Graph& graph, Shortlist& list) const override {
     const auto score = [&](UserId user) { return Draws(list.Draw(user)).Uniform(0); };
@@ -38,7 +40,8 @@ PredictorKind RandomKind() {
           .help = "candidates drawn uniformly",
           .options = {},
           .make = [](const Settings&) { return std::make_unique<Random>(); },
-          .symmetric = true};
+          .symmetric = true,
+          .fills_lists = true};
 }
 
 }  // namespace linkloop

@@ -12,6 +12,8 @@ class ShortestPath final : public UserByUser {
     return absl::OkStatus();
   }
 
+  void Keep(State& /*state*/) override {}
+
  private:
   void Offer(const Graph& graph, Shortlist& list) const override {
     thread_local SparseSums<uint32_t> reached;  // Its keys are the search's queue.

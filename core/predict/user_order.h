@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/graph/batch.h"
+#include "core/state.h"
 
 namespace linkloop {
 
@@ -27,6 +28,12 @@ class UserOrder {
     const UserId displaced = order_[place];
     std::swap(order_[place], order_[place_[user]]);
     std::swap(place_[displaced], place_[user]);
+  }
+
+  void Keep(State& state) {
+    state.Keep("order", order_);
+    place_.resize(order_.size());
+    for (uint32_t place = 0; place < order_.size(); ++place) place_[order_[place]] = place;
   }
 
  private:

@@ -32,14 +32,14 @@ PredictorOption Share(const char* name, const char* help, const char* usual, dou
 WalkRule LocalPath(const Settings& settings) {
   const double beta = settings.Number("beta");
   const auto length = static_cast<uint32_t>(settings.Number("length"));
-  return [=](const Graph&) {
+  return [=](const Graph&, SpectralRadius&) {
     return Walk{
         .start = Always(1 / beta), .gain = Always(beta), .worth = Always(1), .longest = length};
   };
 }
 
 WalkRule Katz(const Settings& settings) {
-  return [=, spectrum = SpectralRadius()](const Graph& graph) mutable -> absl::StatusOr<Walk> {
+  return [=](const Graph& graph, SpectralRadius& spectrum) -> absl::StatusOr<Walk> {
     const double radius = spectrum.Of(graph, kOut);
     const double beta = settings.contains("beta")
                             ? settings.Number("beta")
@@ -57,7 +57,7 @@ WalkRule Katz(const Settings& settings) {
 // The analyser loses track of the functions in a Walk that has designated initialisers.
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 WalkRule GlobalLhn(const Settings& settings) {
-  return [phi = settings.Number("phi"), spectrum = SpectralRadius()](const Graph& graph) mutable {
+  return [phi = settings.Number("phi")](const Graph& graph, SpectralRadius& spectrum) {
     const double step = phi / std::max(1.0, spectrum.Of(graph, kEitherWay));
     return Walk{.start = Over(step, graph, kEitherWay),
                 .gain = Always(step),
@@ -68,7 +68,7 @@ WalkRule GlobalLhn(const Settings& settings) {
 
 // (I + alpha (D - A))^-1 = Q sum_k (alpha A Q)^k, where Q = (I + alpha D)^-1.
 WalkRule MatrixForest(const Settings& settings) {
-  return [alpha = settings.Number("alpha")](const Graph& graph) {
+  return [alpha = settings.Number("alpha")](const Graph& graph, SpectralRadius&) {
     const auto kept = [alpha, &graph](UserId user) {
       return 1 / (1 + alpha * graph.degrees(user).in);
     };
@@ -78,14 +78,14 @@ WalkRule MatrixForest(const Settings& settings) {
 }
 
 WalkRule PageRank(const Settings& settings) {
-  return [restart = settings.Number("restart")](const Graph& graph) {
+  return [restart = settings.Number("restart")](const Graph& graph, SpectralRadius&) {
     const Walk::Weight onward = Over(1 - restart, graph, kOut);
     return Walk{.start = onward, .gain = onward, .worth = Always(restart), .jump = 1 - restart};
   };
 }
 
 WalkRule Salsa(const Settings& settings) {
-  return [restart = settings.Number("restart")](const Graph& graph) {
+  return [restart = settings.Number("restart")](const Graph& graph, SpectralRadius&) {
     return Walk{.start = Over(restart, graph, kOut),
                 .gain = Over(1 - restart, graph, kIn),
                 .worth = Always(1),

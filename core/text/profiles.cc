@@ -2,12 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/sort.h"
 
 namespace linkloop {
 
+void TermOrder::Renumber(std::span<Word> words, std::span<const uint64_t> hashes) {
+  numbers_.resize(hashes.size());
+  std::vector<uint32_t> fresh;
+  for (const Word& word : words) {
+    if (numbers_[word.term] == 0) fresh.push_back(word.term);
+  }
+  SortDistinct(fresh);
+  std::ranges::sort(fresh, {}, [&](uint32_t term) { return hashes[term]; });
+  for (const uint32_t term : fresh) numbers_[term] = ++count_;
+  for (Word& word : words) word.term = numbers_[word.term] - 1;
+}
+
 void TextProfiles::Add(std::span<const Word> words) {
+  weighed_ = weighed_ && words.empty();
   for (const auto [user, term] : words) {
     waiting_.push_back(uint64_t{user} << 32 | term);
     terms_ = std::max(terms_, term + 1);
@@ -30,7 +44,7 @@ void TextProfiles::CountWaiting() {
 }
 
 void TextProfiles::Weigh(uint32_t users) {
-  if (waiting_.empty()) return ends_.resize(size_t{users} + 1, weights_.size());
+  if (std::exchange(weighed_, true)) return ends_.resize(size_t{users} + 1, weights_.size());
   CountWaiting();
   std::vector<double> rarity(terms_);
   double writers = 0;
@@ -47,7 +61,7 @@ void TextProfiles::Weigh(uint32_t users) {
     double squares = 0;
     for (; count != counts_.end() && count->key >> 32 == user; ++count) {
       const auto term = static_cast<uint32_t>(count->key);
-      const double weight = count->count * rarity[term];
+      const double weight = static_cast<double>(count->count) * rarity[term];
       if (weight > 0) weights_.push_back({term, weight});
       squares += weight * weight;
     }
@@ -55,6 +69,13 @@ void TextProfiles::Weigh(uint32_t users) {
     for (Weighted& entry : std::span(weights_).subspan(ends_.back())) entry.weight /= length;
     ends_.push_back(weights_.size());
   }
+}
+
+void TextProfiles::Keep(State& state) {
+  if (!waiting_.empty()) CountWaiting();
+  state.Keep("word_counts", counts_);
+  state.Keep("terms", terms_);
+  if (state.restoring()) weighed_ = false;
 }
 
 }  // namespace linkloop

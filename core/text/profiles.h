@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/graph/batch.h"
+#include "core/state.h"
 
 namespace linkloop {
 
@@ -23,6 +24,18 @@ struct Word {
 struct Weighted {
   uint32_t key;  // A term or a user.
   double weight;
+};
+
+// Numbers terms in order of first use, and those first used together by their hash. So neither the
+// order of the texts nor a later text can change the order of a sum over terms.
+class TermOrder {
+ public:
+  // The words come with their terms as indices into `hashes`.
+  void Renumber(std::span<Word> words, std::span<const uint64_t> hashes);
+
+ private:
+  std::vector<uint32_t> numbers_;  // From 1, or 0 if not yet used.
+  uint32_t count_ = 0;
 };
 
 class TextProfiles {
@@ -42,10 +55,12 @@ class TextProfiles {
   // All terms are below this.
   uint32_t terms() const { return terms_; }
 
+  void Keep(State& state);
+
  private:
   struct Count {
     uint64_t key;  // The user, and then the term.
-    uint32_t count;
+    uint64_t count;
   };
 
   void CountWaiting();
@@ -53,6 +68,7 @@ class TextProfiles {
   std::vector<uint64_t> waiting_;
   std::vector<Count> counts_;  // Ascending.
   uint32_t terms_ = 0;
+  bool weighed_ = true;
   std::vector<Weighted> weights_;
   std::vector<size_t> ends_ = {0};
 };

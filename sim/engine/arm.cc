@@ -13,15 +13,15 @@ Arm::Arm(const Plan& plan, const Timeline& timeline, const EventLog& log, uint32
          uint32_t replicate)
     : plan_(plan),
       timeline_(timeline),
-      features_(log.features),
+      log_(log),
       index_(index),
       uses_text_(plan.schedules[index].NeedsText() ||
                  (index > 0 && plan.metrics.Any({"unexp", "ild"}))),
       chance_{plan.scenario.seed(), replicate},
       network_(plan.distance_sources, chance_),
       links_(plan.clock.lifetime),
-      recommender_(plan, plan.schedules[index], network_, log.groups, chance_),
-      recorder_(plan, log.groups, timeline.steps.front().arrivals.size(), chance_, network_) {}
+      recommender_(plan, plan.schedules[index], network_, log, chance_),
+      recorder_(plan, log.groups, timeline.cohort, chance_, network_) {}
 
 absl::StatusOr<Outcome> Arm::Advance(const Step& step) {
   const Clock& clock = plan_.clock;
@@ -53,7 +53,7 @@ absl::StatusOr<Outcome> Arm::Advance(const Step& step) {
   links_.Lapse(step, clock.end(step.index));
 
   // 5. Measure.
-  Batch batch{.arrivals = step.arrivals, .added = {}, .removed = {}, .reoptimise = step.reoptimise};
+  Batch batch = step.BareBatch(log_);
   outcome.changes = links_.Close(batch);
   network_.Apply(std::move(batch));
   recommender_.Observe(step);
@@ -61,12 +61,19 @@ absl::StatusOr<Outcome> Arm::Advance(const Step& step) {
   return outcome;
 }
 
+void Arm::Keep(State& state, uint32_t next_step) {
+  network_.Keep(state, log_.hashes);
+  text_.Keep(state);
+  links_.Keep(state);
+  recommender_.Keep(state);
+  recorder_.Keep(state, /*with_lists=*/!plan_.clock.has_round(next_step));
+}
+
 absl::StatusOr<Round> Arm::Recommend(uint32_t step, const Policy& policy, Users active) {
   if (!policy.predictor) return Round();
   if (uses_text_) text_.Weigh(network_.graph().users());
-  absl::StatusOr<Round> round =
-      recommender_.Recommend(step, AudienceOf(policy, active), text_, features_);
-  if (round.ok()) return round;
+  absl::StatusOr<Round> round = recommender_.Recommend(step, AudienceOf(policy, active), text_);
+  if (round.ok() || absl::IsCancelled(round.status())) return round;
   return Invalid("the arm ", Quoted(plan_.scenario.arm(static_cast<int>(index_)).name()),
                  " at step ", step, ": ", round.status().message());
 }

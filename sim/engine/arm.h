@@ -34,6 +34,9 @@ class Arm {
   // Takes the steps in order. Fails if a predictor's options do not suit the network.
   absl::StatusOr<Outcome> Advance(const Step& step);
 
+  // Saves or restores it as it is before this step.
+  void Keep(State& state, uint32_t next_step);
+
   const Network& network() const { return network_; }
 
  private:
@@ -43,7 +46,7 @@ class Arm {
 
   const Plan& plan_;
   const Timeline& timeline_;
-  const Features& features_;
+  const EventLog& log_;
   uint32_t index_;
   bool uses_text_;
   Chance chance_;

@@ -61,4 +61,12 @@ LinkChanges ArmLinks::Close(Batch& batch) {
   return std::exchange(changes_, {});
 }
 
+void ArmLinks::Keep(State& state) {
+  modelled_.Keep(state);
+  std::vector<Link> dropped(dropped_.begin(), dropped_.end());
+  state.Keep("dropped", dropped);
+  if (state.restoring()) dropped_.insert(dropped.begin(), dropped.end());
+  state.Keep("accelerated", accelerated_);
+}
+
 }  // namespace linkloop

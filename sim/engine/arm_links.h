@@ -54,6 +54,8 @@ class ArmLinks {
   // Ends the step, and adds its net effect on the graph to `batch`.
   LinkChanges Close(Batch& batch);
 
+  void Keep(State& state);
+
  private:
   void MakeOrganic(Link link);
 

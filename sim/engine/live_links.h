@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/graph/batch.h"
+#include "core/state.h"
 #include "sim/time.h"
 
 namespace linkloop {
@@ -34,30 +35,29 @@ class LiveLinks {
 
   // Times must not go back. The tag is from 0 to 7. True if the link is new.
   bool Touch(Link link, Time time, int tag = 0) {
-    if (lifetime_) touches_.push_back({link, time});
-    return last_touch_.insert_or_assign(link, Stamp{time, tag}).second;
+    const auto [entry, is_new] = last_touch_.try_emplace(link);
+    const bool later = is_new || entry->second.time != time;
+    entry->second = {time, tag};
+    if (lifetime_ && later) Queue({link, time});
+    return is_new;
   }
 
   // True if the link was there.
   bool Erase(Link link) { return last_touch_.erase(link) > 0; }
 
   // Removes and returns the links with last touch + lifetime < now.
-  std::vector<Link> Lapse(Time now) {
-    std::vector<Link> lapsed;
-    for (; !touches_.empty() && touches_.front().time + *lifetime_ < now; touches_.pop_front()) {
-      const auto entry = last_touch_.find(touches_.front().link);
-      if (entry == last_touch_.end() || entry->second.time != touches_.front().time) continue;
-      lapsed.push_back(entry->first);
-      last_touch_.erase(entry);
-    }
-    return lapsed;
-  }
+  std::vector<Link> Lapse(Time now);
+
+  void Keep(State& state);
 
  private:
   struct Stamp {
     Time time : 60;
     int64_t tag : 4;
   };
+
+  bool IsLast(const TimedLink& touch) const;
+  void Queue(const TimedLink& touch);
 
   std::optional<Duration> lifetime_;
   absl::flat_hash_map<Link, Stamp> last_touch_;

@@ -32,9 +32,16 @@ class Recommender::ListMaker {
     for (const UserId account : withdrawals_) owner_.withdrawn_[account] = false;
   }
 
-  absl::Status Prepare(Users audience, const TextProfiles& text, const Features& features) {
+  absl::Status Prepare(Users audience, const TextProfiles& text) {
+    const bool plain =
+        rules_.withdrawn == nullptr && owner_.declined_.empty() && source_.seen == &owner_.network_;
     LINKLOOP_TRY(
-        source_.predictor->Prepare(source_.seen->graph(), {audience, rules_, &text, &features}));
+        source_.predictor->Prepare(source_.seen->graph(), {.audience = audience,
+                                                           .rules = rules_,
+                                                           .text = &text,
+                                                           .features = &owner_.log_.features,
+                                                           .ids = &owner_.log_.ids,
+                                                           .plain_lists = plain}));
     for (const UserId account : policy_.barred) {
       if (account < graph_.users()) Withdraw(account);
     }
@@ -111,8 +118,8 @@ class Recommender::ListMaker {
 };
 
 Recommender::Recommender(const Plan& plan, const Schedule& schedule, const Network& network,
-                         const Groups& groups, Chance chance)
-    : plan_(plan), schedule_(schedule), network_(network), groups_(groups), chance_(chance) {
+                         const EventLog& log, Chance chance)
+    : plan_(plan), schedule_(schedule), network_(network), log_(log), chance_(chance) {
   for (const Policy& policy : schedule.policies) {
     if (!policy.predictor) continue;
     Source& source = SourceOf(policy);
@@ -135,20 +142,20 @@ Recommender::Source& Recommender::SourceOf(const Policy& policy) {
 }
 
 absl::StatusOr<Round> Recommender::Recommend(uint32_t step, Users audience,
-                                             const TextProfiles& text, const Features& features) {
+                                             const TextProfiles& text) {
   const proto::Arm& options = schedule_.At(step).options;
   if (audience.empty()) return Round();
   ListMaker maker(*this, step);
-  LINKLOOP_TRY(maker.Prepare(audience, text, features));
+  LINKLOOP_TRY(maker.Prepare(audience, text));
   std::vector<std::vector<Candidate>> capped;
   if (options.has_exposure_cap()) capped = maker.MakeUnderCap(audience);
   const auto lists_of = [&](size_t first, Users batch, TakeList take) {
     if (capped.empty()) return maker.Make(batch, take);
     for (size_t i = 0; i < batch.size(); ++i) take(i, capped[first + i]);
   };
-  Round round = HoldRound({network_.graph(), groups_, network_.communities().labels()}, audience,
-                          lists_of, Acceptance(options), chance_.For(Purpose::kAcceptance, step),
-                          plan_.scenario.keep_lists());
+  Round round = HoldRound({network_.graph(), log_.groups, network_.communities().labels()},
+                          audience, lists_of, Acceptance(options),
+                          chance_.For(Purpose::kAcceptance, step), plan_.scenario.keep_lists());
   round.fit = SourceOf(schedule_.At(step)).predictor->LastFit();
   return round;
 }
@@ -156,8 +163,8 @@ absl::StatusOr<Round> Recommender::Recommend(uint32_t step, Users audience,
 void Recommender::NoteDeclined(uint32_t step, const Round& round) {
   const Duration cooldown = schedule_.At(step).cooldown;
   if (cooldown == 0) return;
-  const auto last_step = static_cast<uint32_t>(
-      std::min<int64_t>(step + cooldown / plan_.clock.step, plan_.clock.steps));
+  const auto last_step =
+      static_cast<uint32_t>(std::min<int64_t>(step + cooldown / plan_.clock.step, UINT32_MAX));
   declined_.resize(network_.graph().users());
   auto suggestion = round.suggestions.begin();
   for (const Link link : round.shown) {
@@ -168,10 +175,27 @@ void Recommender::NoteDeclined(uint32_t step, const Round& round) {
 }
 
 void Recommender::Observe(const Step& step) {
-  if (organic_) organic_->Apply(step.OrganicBatch());
+  if (organic_) organic_->Apply(step.OrganicBatch(log_));
   for (auto& [key, source] : sources_) {
     source.predictor->Observe(source.seen->graph(), source.seen->last_change());
   }
+}
+
+void Recommender::Keep(State& state) {
+  if (organic_) organic_->Keep(state, log_.hashes);
+  for (auto& [key, source] : sources_) source.predictor->Keep(state);
+  std::vector<uint32_t> counts;
+  std::vector<Declined> all;
+  counts.reserve(declined_.size());
+  for (const std::vector<Declined>& declined : declined_) {
+    counts.push_back(declined.size());
+    all.insert(all.end(), declined.begin(), declined.end());
+  }
+  state.Keep("declined_counts", counts);
+  state.Keep("declined", all);
+  auto next = all.begin();
+  for (size_t user = 0; state.restoring() && user < counts.size(); next += counts[user++])
+    declined_.emplace_back(next, next + counts[user]);
 }
 
 }  // namespace linkloop

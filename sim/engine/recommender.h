@@ -24,17 +24,18 @@ class Recommender {
  public:
   // `network` is the arm's.
   Recommender(const Plan& plan, const Schedule& schedule, const Network& network,
-              const Groups& groups, Chance chance);
+              const EventLog& log, Chance chance);
 
   // For a step whose policy has a predictor. The audience ascends.
-  absl::StatusOr<Round> Recommend(uint32_t step, Users audience, const TextProfiles& text,
-                                  const Features& features);
+  absl::StatusOr<Round> Recommend(uint32_t step, Users audience, const TextProfiles& text);
 
   // Keeps what was shown and not accepted off its user's list, if the policy has a cooldown.
   void NoteDeclined(uint32_t step, const Round& round);
 
   // Follows every step, once the network has.
   void Observe(const Step& step);
+
+  void Keep(State& state);
 
  private:
   // A predictor and what it recommends from.
@@ -56,7 +57,7 @@ class Recommender {
   const Plan& plan_;
   const Schedule& schedule_;
   const Network& network_;
-  const Groups& groups_;
+  const EventLog& log_;
   Chance chance_;
 
   // The log's own network, if a policy has feedback off.

@@ -99,4 +99,14 @@ void Recorder::Measure(const Step& step, const Round& round, const LinkChanges& 
   }
 }
 
+void Recorder::Keep(State& state, bool with_lists) {
+  if (with_lists) {
+    state.Keep("shown", shown_);
+    accuracy_.Keep(state, shown_);
+  }
+  for (int64_t* count : {&entries_, &entries_within_log_, &accepted_, &hits_})
+    state.Keep("count", *count);
+  state.Keep("exposures", exposures_);
+}
+
 }  // namespace linkloop

@@ -38,6 +38,9 @@ class Recorder {
   void Measure(const Step& step, const Round& round, const LinkChanges& changes,
                const ArmLinks& links, proto::Record& record);
 
+  // The last round's lists matter only until the next.
+  void Keep(State& state, bool with_lists);
+
  private:
   const Plan& plan_;
   const Groups& groups_;

@@ -113,7 +113,7 @@ class Evaluator {
     labels_.assign(split_.log.ids.size(), kNone);
     absl::flat_hash_map<std::string, Label> known;
     const UserTable table = {evaluation_.communities(), "", {"community", "group", "cluster"}};
-    LINKLOOP_TRY(table.Read(UserIndex(split_.log.ids), [&](const UserRow& row) {
+    LINKLOOP_TRY(table.Read(UserIndex(split_.log), [&](const UserRow& row) {
       if (!row.user || row.value.empty()) return absl::OkStatus();
       const Label label =
           known.try_emplace(absl::AsciiStrToLower(row.value), known.size()).first->second;

@@ -9,6 +9,8 @@
 #include "core/status.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "sim/output/figures.h"
+#include "sim/scenario/places.h"
+#include "sim/stop.h"
 
 namespace linkloop {
 namespace {
@@ -80,10 +82,12 @@ Ranker::Ranker(const proto::Listing& options, uint32_t repeat, const Split& spli
 }
 
 absl::Status Ranker::Serve(const Request& request, Take take) {
+  LINKLOOP_TRY(CheckStop());
   const absl::Status status = predictor_->Prepare(graph_, request);
-  if (!status.ok()) return Invalid(name_, ": ", status.message());
+  LINKLOOP_TRY(At(name_ + ": ", status));
   const Users users = request.audience;
   tbb::parallel_for(size_t{0}, users.size(), Predictor::kBatch, [&](size_t first) {
+    if (stop_requested) return;
     const Users batch = users.subspan(first, std::min(Predictor::kBatch, users.size() - first));
     predictor_->Score(graph_, batch, [&](size_t i, absl::FunctionRef<void(Shortlist&)> offer) {
       thread_local Shortlist list;
@@ -91,12 +95,13 @@ absl::Status Ranker::Serve(const Request& request, Take take) {
       take(first + i, list, offer);
     });
   });
-  return absl::OkStatus();
+  return CheckStop();
 }
 
 absl::StatusOr<Ranking> Ranker::RankOneWay(Users users, const ListRules& rules) {
   std::vector<Ranking> parts(users.size() / Predictor::kBatch + 1);
-  LINKLOOP_TRY(Serve({users, rules, &split_.text, &split_.log.features},
+  LINKLOOP_TRY(Serve({users, rules, &split_.text, &split_.log.features, &split_.log.ids,
+                      /*far_pairs=*/false, /*plain_lists=*/true},
                      [&](size_t i, Shortlist& list, auto offer) {
                        offer(list);
                        Append(list, rules.fill, parts[i / Predictor::kBatch]);
@@ -175,7 +180,8 @@ absl::StatusOr<std::vector<double>> Ranker::ScoreOneWay(std::span<const Link> pa
       scores[static_cast<uint32_t>(keys[key++])] = list.probed(target);
     }
   };
-  LINKLOOP_TRY(Serve({sources, rules_, &split_.text, &split_.log.features, far_pairs}, take));
+  LINKLOOP_TRY(Serve(
+      {sources, rules_, &split_.text, &split_.log.features, &split_.log.ids, far_pairs}, take));
   return scores;
 }
 

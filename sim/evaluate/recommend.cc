@@ -20,9 +20,10 @@ namespace {
 
 // In the order in which they are named.
 absl::StatusOr<std::vector<UserId>> AudienceOf(const proto::Recommendation& options,
-                                               const UserIds& ids) {
+                                               const EventLog& log) {
+  const UserIds& ids = log.ids;
   if (!options.has_users() && !options.has_users_file()) return Everyone(ids.size());
-  const UserIndex index(ids);
+  const UserIndex index(log);
   std::vector<UserId> users;
   std::vector<bool> named(ids.size());
   const auto add = [&](const UserRow& row) {
@@ -44,15 +45,22 @@ absl::StatusOr<std::vector<UserId>> AudienceOf(const proto::Recommendation& opti
   return users;
 }
 
-absl::Status Write(const std::vector<std::pair<std::string, Ranking>>& rankings, const UserIds& ids,
-                   const std::string& path) {
-  LINKLOOP_ASSIGN(CsvWriter csv, CsvWriter::Create(path, "predictor,user,rank,candidate,score"));
+absl::Status Write(const std::vector<std::pair<std::string, Ranking>>& rankings,
+                   const EventLog& log, const std::string& path) {
+  const UserIds& ids = log.ids;
+  LINKLOOP_ASSIGN(
+      CsvWriter csv,
+      CsvWriter::Create(path,
+                        absl::StrCat("predictor,user,rank,candidate,score",
+                                     log.handles.any() ? ",user_handle,candidate_handle" : "")));
   for (const auto& [name, ranking] : rankings) {
     const std::vector<Link>& shown = ranking.shown;
     for (size_t i = 0, rank = 0; i < shown.size(); ++i) {
       rank = i > 0 && shown[i - 1].source == shown[i].source ? rank + 1 : 1;
       csv.Text(name).Text(ids[shown[i].source]).Count(rank).Text(ids[shown[i].target]);
-      csv.Real(ranking.scores[i]).EndRow();
+      csv.Real(ranking.scores[i])
+          .HandlesOf(log.handles, {shown[i].source, shown[i].target})
+          .EndRow();
     }
   }
   return csv.Close();
@@ -62,7 +70,7 @@ absl::Status Run(const proto::Recommendation& recommendation, const OfflineOptio
   const proto::Listing& listing = recommendation.listing();
   LINKLOOP_ASSIGN(const auto predictors, PredictorsOf(listing, /*has_text=*/false));
   LINKLOOP_ASSIGN(const Split split, Split::Read(listing, nullptr, TextUseOf(predictors)));
-  LINKLOOP_ASSIGN(const std::vector<UserId> users, AudienceOf(recommendation, split.log.ids));
+  LINKLOOP_ASSIGN(const std::vector<UserId> users, AudienceOf(recommendation, split.log));
   std::vector<Fact> facts = split.Facts();
   for (const std::string& warning : WarningsAbout(predictors, listing, split))
     facts.push_back({"note", warning});
@@ -75,7 +83,7 @@ absl::Status Run(const proto::Recommendation& recommendation, const OfflineOptio
     options.on_ranked(name, Lists{ranking.shown}.served(), users.size());
     rankings.emplace_back(name, std::move(ranking));
   }
-  return Write(rankings, split.log.ids, options.out);
+  return Write(rankings, split.log, options.out);
 }
 
 }  // namespace

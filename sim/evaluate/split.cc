@@ -8,7 +8,6 @@
 #include "core/sort.h"
 #include "core/spelling.h"
 #include "core/status.h"
-#include "sim/input/edge_list.h"
 #include "sim/input/features.h"
 #include "sim/input/read_log.h"
 #include "sim/input/user_table.h"
@@ -26,36 +25,19 @@ constexpr Time kTestTime = 1;
 absl::Status CheckSources(const proto::Listing& listing, const proto::Evaluation* evaluation) {
   const proto::Input& input = listing.input();
   const bool hides = evaluation != nullptr && evaluation->has_links();
-  if ((listing.has_train() ? 1 : 0) + (input.has_events() ? 1 : 0) + (hides ? 1 : 0) != 1 ||
-      (evaluation != nullptr &&
-       (evaluation->has_test() != listing.has_train() ||
-        evaluation->has_split() != input.has_events() || (evaluation->has_holdout() && !hides)))) {
+  if ((listing.has_train() ? 1 : 0) + (!input.events().empty() ? 1 : 0) + (hides ? 1 : 0) != 1 ||
+      (evaluation != nullptr && (evaluation->has_test() != listing.has_train() ||
+                                 evaluation->has_split() != !input.events().empty() ||
+                                 (evaluation->has_holdout() && !hides)))) {
     return Invalid(evaluation != nullptr
                        ? "give --train FILE --test FILE, or --events FILE --split TIME, or --links "
                          "FILE --holdout SHARE"
                        : "give either a graph with --train, or a log with --events");
   }
-  if (!input.has_events() && (input.has_from() || input.has_until())) {
+  if (input.events().empty() && (input.has_from() || input.has_until())) {
     return Invalid("--from and --until need times; give the log with --events");
   }
   return absl::OkStatus();
-}
-
-absl::StatusOr<EventLog> ReadLinkFiles(const proto::Listing& listing, const std::string& train,
-                                       const std::string& test, TextUse text) {
-  LINKLOOP_ASSIGN(LogBuilder builder, BuilderFor(listing.input(), text));
-  proto::Input input = listing.input();
-  std::string layout;
-  for (const auto& [path, time] : {std::pair(train, kTrainTime), {test, kTestTime}}) {
-    if (path.empty() && time == kTestTime) continue;
-    input.set_events(path);
-    LINKLOOP_ASSIGN(const std::string own, ReadEdgeList(input, builder, time));
-    if (layout.empty()) layout = own;
-  }
-  absl::StatusOr<EventLog> log = std::move(builder).Finish();
-  if (!log.ok()) return Invalid(train, ": ", log.status().message());
-  log->summary.set_layout(layout);
-  return log;
 }
 
 absl::StatusOr<Time> SplitTime(const proto::Evaluation& evaluation, const EventLog& log) {
@@ -96,21 +78,19 @@ bool ShareUsers(std::span<const Link> some, std::span<const Link> others, uint32
                              [&](Link link) { return known[link.source] || known[link.target]; });
 }
 
-absl::StatusOr<std::vector<Word>> ReadText(const proto::Listing& listing, const UserIds& ids,
+absl::StatusOr<std::vector<Word>> ReadText(const proto::Listing& listing, const EventLog& log,
                                            uint64_t& left_out) {
   LINKLOOP_ASSIGN(Posts posts, Posts::In(listing.input().language()));
-  std::vector<std::pair<UserId, uint32_t>> authors;
+  Texts texts;
+  std::vector<Word> words;
   const UserTable table = {listing.text(), "", {"text", "fulltext", "tweet", "content"}};
-  LINKLOOP_TRY(table.Read(UserIndex(ids), [&](const UserRow& row) {
-    if (row.user) authors.emplace_back(*row.user, posts.Add(row.value));
+  LINKLOOP_TRY(table.Read(UserIndex(log), [&](const UserRow& row) {
+    const uint32_t post = row.user ? posts.Add(row.value, texts) : 0;
+    for (const uint32_t term : texts.posts[post]) words.push_back({*row.user, term});
     left_out += row.user ? 0 : 1;
     return absl::OkStatus();
   }));
-  const Adjacency terms = posts.Finish();
-  std::vector<Word> words;
-  for (const auto& [user, post] : authors) {
-    for (const uint32_t term : terms[post]) words.push_back({user, term});
-  }
+  TermOrder().Renumber(words, texts.term_hashes);
   if (words.empty()) return Invalid(listing.text(), " has no words; its rows must be user,text");
   return words;
 }
@@ -125,7 +105,7 @@ absl::StatusOr<std::vector<uint32_t>> ReadTieOrder(const proto::Listing& listing
     order.emplace_back(draws.Bits(log.hashes[user]) | uint64_t{1} << 63, user);
   }
   const UserTable table = {listing.tie_order(), "", {}};
-  LINKLOOP_TRY(table.Read(UserIndex(log.ids), [&](const UserRow& row) {
+  LINKLOOP_TRY(table.Read(UserIndex(log), [&](const UserRow& row) {
     if (row.user) order[*row.user].first = std::min(order[*row.user].first, row.line);
     return absl::OkStatus();
   }));
@@ -146,17 +126,19 @@ absl::StatusOr<Split> Split::Read(const proto::Listing& listing,
   split.undirected_ = listing.undirected();
   const TextUse in_log =
       text == TextUse::kNone || listing.has_text() ? TextUse::kNone : TextUse::kIfThere;
-  Time time = listing.input().has_events() ? kLatest + 1 : kTestTime;
-  if (listing.input().has_events()) {
+  const bool timed = !listing.input().events().empty();
+  Time time = timed ? kLatest + 1 : kTestTime;
+  if (timed) {
     LINKLOOP_ASSIGN(split.log, ReadLog(listing.input(), in_log));
   } else {
-    LINKLOOP_ASSIGN(split.log,
-                    ReadLinkFiles(listing, options.has_links() ? options.links() : listing.train(),
-                                  options.test(), in_log));
+    std::vector tables = {
+        std::pair(options.has_links() ? options.links() : listing.train(), kTrainTime)};
+    if (options.has_test()) tables.emplace_back(options.test(), kTestTime);
+    LINKLOOP_ASSIGN(split.log, ReadLinks(listing.input(), tables, in_log));
   }
-  LINKLOOP_TRY(ReadFeatures(listing.input(), /*adds_users=*/true, split.log));
+  LINKLOOP_TRY(ReadFeatures(listing.input(), Strangers::kAdd, split.log));
   if (listing.has_text() && text != TextUse::kNone) {
-    LINKLOOP_ASSIGN(split.given_words_, ReadText(listing, split.log.ids, split.strangers_texts_));
+    LINKLOOP_ASSIGN(split.given_words_, ReadText(listing, split.log, split.strangers_texts_));
   }
   if (listing.has_tie_order()) {
     LINKLOOP_ASSIGN(split.tie_places, ReadTieOrder(listing, split.log));
@@ -193,7 +175,9 @@ void Split::Take(std::span<const Event> known, std::span<const Event> hidden) {
   std::ranges::set_difference(later, train, std::back_inserter(test));
   known_test_links_ = later.size() - test.size();
   text = {};
-  text.Add(given_words_.empty() ? log.WordsOf(known) : given_words_);
+  std::vector<Word> words = log.WordsOf(known);
+  TermOrder().Renumber(words, log.texts.term_hashes);
+  text.Add(given_words_.empty() ? words : given_words_);
   text.Weigh(log.ids.size());
 }
 
@@ -252,10 +236,10 @@ std::vector<Fact> Split::Facts() const {
 
 absl::StatusOr<Predictors> PredictorsOf(const proto::Listing& listing, bool has_text) {
   std::vector<std::string> names(listing.predictor().begin(), listing.predictor().end());
-  for (const PredictorKind& kind : PredictorKinds()) {
-    const bool can_run =
-        (has_text || !kind.needs_text) && (listing.input().has_features() || !kind.needs_features);
-    if (listing.predictor().empty() && can_run) names.push_back(kind.name);
+  for (const SharedKind& kind : PredictorKinds()) {
+    const bool can_run = (has_text || !kind->needs_text) &&
+                         (listing.input().has_features() || !kind->needs_features);
+    if (listing.predictor().empty() && can_run) names.push_back(kind->name);
   }
   Predictors predictors;
   for (const std::string& name : names) {
@@ -277,7 +261,7 @@ std::vector<std::filesystem::path> FilesOf(const Message& options) {
   options.GetReflection()->ListFields(options, &fields);
   std::vector<std::filesystem::path> files;
   for (const Option* field : fields) {
-    if (NamesFile(*field)) files.emplace_back(TextOf(options, *field));
+    if (NamesFile(*field)) std::ranges::copy(ValuesOf(options, *field), std::back_inserter(files));
     if (field->cpp_type() != Option::CPPTYPE_MESSAGE) continue;
     std::ranges::copy(FilesOf(options.GetReflection()->GetMessage(options, field)),
                       std::back_inserter(files));

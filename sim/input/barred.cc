@@ -30,14 +30,14 @@ absl::Status ReadList(const proto::Arm& options, const UserIndex& users,
 
 }  // namespace
 
-absl::Status FindBarredAccounts(const UserIds& ids, Plan& plan) {
+absl::Status FindBarredAccounts(const EventLog& log, Plan& plan) {
   std::optional<UserIndex> users;
   std::map<std::string, std::vector<UserId>> by_file = {{"", {}}};
   for (Schedule& schedule : plan.schedules) {
     for (Policy& policy : schedule.policies) {
       const proto::Arm& options = policy.options;
       if (options.barred().empty() && options.barred_file().empty()) continue;
-      if (!users) users.emplace(ids);
+      if (!users) users.emplace(log);
       const auto [listed, is_new] = by_file.try_emplace(options.barred_file());
       if (is_new) LINKLOOP_TRY(ReadList(options, *users, listed->second, *plan.input.add_barred()));
       policy.barred = listed->second;

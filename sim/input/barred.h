@@ -9,7 +9,7 @@ namespace linkloop {
 
 // Finds the accounts that each policy bars, and adds their files to the plan's input summary. An id
 // that the scenario itself names must be in the log, while a file may list others too.
-absl::Status FindBarredAccounts(const UserIds& ids, Plan& plan);
+absl::Status FindBarredAccounts(const EventLog& log, Plan& plan);
 
 }  // namespace linkloop
 

@@ -177,10 +177,11 @@ bool TimeComesFirst(Rows data) {
   return spread(0) < 1.3 && spread(2) > 1.3;
 }
 
-bool CountsRows(Rows data) {
+// Whether the first column does, in more rows than `chance` might.
+bool CountsRows(Rows data, size_t chance = 4) {
   const std::vector<double> numbers = Numbers(data, 0);
   const auto skips = [](double a, double b) { return b != a + 1; };
-  return numbers.size() > 4 && std::ranges::adjacent_find(numbers, skips) == numbers.end();
+  return numbers.size() > chance && std::ranges::adjacent_find(numbers, skips) == numbers.end();
 }
 
 // Without a header the time is third, or fourth after a weight or a type. Small numbers in third
@@ -199,14 +200,6 @@ absl::StatusOr<size_t> TimeByContent(Rows data) {
   }
   return Invalid("column 3 (", Quoted(first[2]), ") looks like a ",
                  IsNumber(first[2]) ? "weight" : "word", ", not a time");
-}
-
-// R writes row names without a heading, which would shift every column by one.
-bool OneWiderThanHeader(const Row& header, Rows data) {
-  const auto is_wider = [&](const Row& row) { return row.size() == header.size() + 1; };
-  const auto fills_last = [](const Row& row) { return !row.back().empty(); };
-  return !header.empty() && std::ranges::all_of(data, is_wider) &&
-         std::ranges::any_of(data, fills_last);
 }
 
 absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wanted,
@@ -229,6 +222,10 @@ absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wan
   }
   const std::vector<size_t> found = Named(header, field, wanted);
   if (found.size() == 1) return Column(found.front());
+  if (field == kTime && found.size() == 2) {
+    const auto [date, clock] = std::minmax(found[0], found[1]);
+    if (clock == date + 1 && AllCells(data, clock, IsTimeOfDay)) return Column(date);
+  }
   if (field >= kType && wanted.empty()) return Column();
   return Invalid(found.empty() ? "no " : "more than one ", kFieldNames[field], " column",
                  wanted.empty() ? "" : " called " + Quoted(wanted), " among ",
@@ -238,6 +235,13 @@ absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wan
 }
 
 }  // namespace
+
+bool HasRowNames(const Row& header, Rows rows) {
+  const auto is_wider = [&](const Row& row) { return row.size() == header.size() + 1; };
+  const auto fills_last = [](const Row& row) { return !row.back().empty(); };
+  return !header.empty() && std::ranges::all_of(rows, is_wider) &&
+         std::ranges::any_of(rows, fills_last);
+}
 
 std::string Simplified(absl::string_view name) {
   std::string simple = absl::AsciiStrToLower(name);
@@ -253,12 +257,16 @@ absl::StatusOr<Columns> FindColumns(absl::string_view wanted_text, const std::ve
       absl::StrCat("; name the columns, as in --columns source=1,target=2", timed ? ",time=3" : "");
   if (!rows.empty()) FindHeader(rows, wanted, timed, columns);
   const Rows data = Rows(rows).subspan(columns.rows_before);
-  if (data.empty()) return Invalid("there are no events in it");
-  if (OneWiderThanHeader(columns.header, data) && !columns.text_to_end) {
-    if (!Number(wanted[kSource]) || !Number(wanted[kTarget]) || (timed && !Number(wanted[kTime]))) {
+  if (data.empty()) return absl::NotFoundError("there are no events in it");
+  if (HasRowNames(columns.header, data) && !columns.text_to_end) {
+    if (data.front().front() == "1" && CountsRows(data, 2)) {
+      columns.header.insert(columns.header.begin(), "");
+    } else if (!Number(wanted[kSource]) || !Number(wanted[kTarget]) ||
+               (timed && !Number(wanted[kTime]))) {
       return Invalid("the rows have one cell more than the header has names", advice);
+    } else {
+      columns.header.clear();
     }
-    columns.header.clear();
   }
   for (size_t i = 0; !timed && i < columns.header.size(); ++i) {
     const std::vector<double> labels = Numbers(data, i);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,9 +39,14 @@ struct Columns {
 std::string Simplified(absl::string_view name);
 
 // Settles the columns from `wanted`, as --columns has it, and the first rows of the table. Where
-// these leave room for doubt it gives an error, not a guess. Only a `timed` table has times.
+// these leave room for doubt it gives an error, not a guess, and NotFound if there are no rows of
+// data. Only a `timed` table has times.
 absl::StatusOr<Columns> FindColumns(absl::string_view wanted,
                                     const std::vector<std::vector<std::string>>& rows, bool timed);
+
+// Whether each row has one cell more than the header, as when R writes row names.
+bool HasRowNames(const std::vector<std::string>& header,
+                 std::span<const std::vector<std::string>> rows);
 
 // The usual name of an event type, such as "retweet" for "RT", or nothing if it is none of
 // Twitter's.

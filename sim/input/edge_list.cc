@@ -4,12 +4,15 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/formula_guard.h"
 #include "sim/input/columns.h"
+#include "sim/input/faults.h"
 #include "sim/input/id_reader.h"
 #include "sim/input/table_reader.h"
 #include "sim/input/timestamp.h"
@@ -18,21 +21,19 @@
 namespace linkloop {
 namespace {
 
-constexpr size_t kPreviewRows = 1000;
-
-bool IsTimeOfDay(absl::string_view cell) {
-  return cell.size() >= 4 && absl::ascii_isdigit(cell[0]) && (cell[1] == ':' || cell[2] == ':');
-}
+// A stream is refused once this many rows have not made sense.
+constexpr size_t kRowsToRefuse = 20;
 
 // Turns rows into events.
 class RowReader {
  public:
-  RowReader(const Columns& columns, IdReader ids, TimestampReader times)
+  RowReader(const Columns& columns, const TableReader& table, TimestampReader times)
       : columns_(columns),
+        table_(table),
         needed_(1 + std::max({*columns.of[kSource], *columns.of[kTarget],
                               columns.of[kTime].value_or(0)})),
-        ids_(std::move(ids)),
-        times_(times) {}
+        ids_(columns.Sample(kSource, table.preview())),
+        times_(std::move(times)) {}
 
   const TimestampReader& times() const { return times_; }
 
@@ -43,10 +44,20 @@ class RowReader {
     return !free_text || !HasTime(cells);
   }
 
+  // Files that were joined end to end repeat it.
+  bool IsHeader(Cells cells) const {
+    const auto same = [](absl::string_view cell, absl::string_view name) {
+      return absl::StripPrefix(cell, "\xEF\xBB\xBF") == name;
+    };
+    return std::ranges::equal(cells, columns_.header, same);
+  }
+
   absl::Status Read(Cells cells, RawEvent& event) {
+    if (table_.row_is_unfinished() && IsCut(cells)) return CutShort();
+    if (table_.row_spans_lines()) LINKLOOP_TRY(CheckForSwallowedRows(cells, table_.separator()));
     if (cells.size() < needed_) {
-      return Invalid("the row that starts with ", Quoted(cells.front()), " has ", cells.size(),
-                     " of the ", needed_, " columns needed (", columns_.Describe(), ")");
+      return BadRow("the row that starts with ", Quoted(cells.front()), " has ", cells.size(),
+                    " of the ", needed_, " columns needed (", columns_.Describe(), ")");
     }
     event.source = cells[*columns_.of[kSource]];
     event.target = cells[*columns_.of[kTarget]];
@@ -61,11 +72,39 @@ class RowReader {
     }
     if (!columns_.of[kTime]) return absl::OkStatus();
     const Cells time = cells.subspan(*columns_.of[kTime]);
-    const bool in_two =
-        time.size() > 1 && time[0].size() == 10 && time[0][4] == '-' && IsTimeOfDay(time[1]);
-    LINKLOOP_ASSIGN(event.time, in_two ? times_.Read(absl::StrCat(time[0], " ", time[1]))
-                                       : times_.Read(time[0]));
+    LINKLOOP_ASSIGN(event.time, times_.Read(TimeIn(time, joined_)));
     return absl::OkStatus();
+  }
+
+ private:
+  // The date may be followed by a cell with the time of day, and that by AM or PM.
+  static absl::string_view TimeIn(Cells cells, std::string& room) {
+    if (cells.size() < 2 || !IsTimeOfDay(cells[1]) || absl::StrContains(cells[0], ':') ||
+        cells[0].find_first_of("-/.", 1) > 4)
+      return cells[0];
+    const bool halves = cells.size() > 2 && (absl::EqualsIgnoreCase(cells[2], "AM") ||
+                                             absl::EqualsIgnoreCase(cells[2], "PM"));
+    return room = absl::StrJoin(cells.first(halves ? 3 : 2), " ");
+  }
+
+  // For a last line that lacks its end. Where a time is cut, what is left may read as another.
+  bool IsCut(Cells cells) const {
+    const Preview& rows = table_.preview();
+    if (rows.size() < columns_.rows_before + 2) return false;
+    if (cells.size() < needed_) return true;
+    if (!columns_.of[kTime]) return false;
+    const size_t first = *columns_.of[kTime];
+    const std::vector<absl::string_view> earlier(rows[rows.size() - 2].begin(),
+                                                 rows[rows.size() - 2].end());
+    if (earlier.size() <= first) return false;
+    std::string room;
+    std::string own_room;
+    const absl::string_view time = TimeIn(cells.subspan(first), own_room);
+    const size_t time_cells = own_room.empty() ? 1 : 2;
+    if (cells.size() > first + time_cells) return false;
+    const absl::string_view whole = TimeIn(Cells(earlier).subspan(first), room);
+    return StopsShortOf(time, whole) ||
+           (time.size() < whole.size() && LooksLikeTime(whole) && !LooksLikeTime(time));
   }
 
   // Two stray quotes in unescaped text make one cell of all the rows between them.
@@ -82,53 +121,92 @@ class RowReader {
     return absl::OkStatus();
   }
 
- private:
   bool HasTime(Cells cells) const {
     return cells.size() >= needed_ && columns_.of[kTime] &&
            LooksLikeTime(cells[*columns_.of[kTime]]);
   }
 
   const Columns& columns_;
+  const TableReader& table_;
   size_t needed_;
   IdReader ids_;
   TimestampReader times_;
   std::string text_;
+  std::string joined_;
 };
+
+// A table without data adds nothing, but its rows may all be bad ones.
+absl::Status CheckEmpty(TableReader& table, LogBuilder& log) {
+  for (size_t rows = 0; rows <= table.preview().size();) {
+    const absl::StatusOr<Cells> cells = table.Next();
+    if (cells.ok() && cells->empty()) return absl::OkStatus();
+    LINKLOOP_TRY(log.Judge(log.PlaceOf(table.line()), cells.status()));
+    rows += cells.ok() ? 1 : 0;
+  }
+  return Invalid(
+      table.Where(),
+      "the lines above hold no events; a table must start within its first 1,000 rows and 512 KB");
+}
 
 }  // namespace
 
-absl::StatusOr<std::string> ReadEdgeList(const proto::Input& input, LogBuilder& log,
-                                         std::optional<Time> time) {
-  const absl::StatusOr<TimestampReader> times = TimestampReader::For(input.time_unit());
-  LINKLOOP_TRY(At(PlaceOf(input, "time_unit"), times.status()));
-  LINKLOOP_ASSIGN(TableReader table, TableReader::Open(input.events(), PlaceOf(input, "events")));
-  LINKLOOP_ASSIGN(const auto preview, table.Preview(kPreviewRows));
-  absl::StatusOr<Columns> columns = FindColumns(input.columns(), preview, /*timed=*/!time);
-  if (!columns.ok()) {
-    return Invalid(PlaceOf(input, "columns"), input.events(), ": ", columns.status().message());
-  }
-  if (!log.keeps_text()) columns->of[kText].reset();
-  absl::Status status =
-      time ? absl::OkStatus()
-           : times->CheckSample(columns->Sample(kTime, preview), columns->heading(kTime));
-  if (!status.ok()) return Invalid(input.events(), ": ", status.message());
+bool EdgeLists::Settles(const TableReader& table) const {
+  const absl::StatusOr<Columns> columns =
+      FindColumns(input_.columns(), table.preview(), /*timed=*/true);
+  if (!columns.ok()) return table.preview().size() >= kRowsToRefuse;
+  const std::vector<absl::string_view> times = columns->Sample(kTime, table.preview());
+  DateOrder dates = dates_;
+  TimestampReader reader = *TimestampReader::For(input_.time_unit(), dates);
+  const auto reads = [&](absl::string_view time) { return reader.Read(time).ok(); };
+  return times.size() >= kRowsToRefuse ||
+         (reader.Survey(times).ok() && std::ranges::count_if(times, reads) >= 2);
+}
 
-  RowReader reader(*columns, IdReader(columns->Sample(kSource, preview)), *times);
-  for (size_t row = 0;; ++row) {
-    LINKLOOP_ASSIGN(const Cells cells, table.Next());
-    if (cells.empty()) break;
-    if (row < columns->rows_before || reader.IsComment(cells)) continue;
-    RawEvent event;
-    event.time = time.value_or(0);
-    event.line = table.line();
-    status = reader.Read(cells, event);
-    if (table.row_spans_lines())
-      status.Update(reader.CheckForSwallowedRows(cells, table.separator()));
-    if (status.ok()) status = log.Add(event);
-    if (!status.ok()) return Invalid(table.Where(), status.message());
+// A table that was split into parts has its header in the first alone.
+absl::StatusOr<Columns> EdgeLists::ColumnsOf(const TableReader& table, bool timed) {
+  const Preview& rows = table.preview();
+  absl::StatusOr<Columns> columns = FindColumns(input_.columns(), rows, timed);
+  const bool continues = timed && headed_ && !rows.empty() &&
+                         rows.front().size() == headed_->header.size() &&
+                         LooksLikeTime(rows.front()[*headed_->of[kTime]]);
+  if (continues) return *headed_;
+  if (columns.ok() && !columns->header.empty() &&
+      (!timed || *columns->of[kTime] < columns->header.size())) {
+    (headed_ = *columns)->rows_before = 0;
   }
-  return absl::StrCat(columns->Describe(), "; separated by ", table.separator_name(),
-                      time ? "" : absl::StrCat("; times are ", reader.times().Describe()));
+  return columns;
+}
+
+absl::Status EdgeLists::Read(TableReader& table, std::optional<Time> time) {
+  absl::StatusOr<Columns> columns = ColumnsOf(table, /*timed=*/!time);
+  if (absl::IsNotFound(columns.status())) return CheckEmpty(table, log_);
+  if (!columns.ok())
+    return Invalid(PlaceOf(input_, "columns"), table.name(), ": ", columns.status().message());
+  if (!log_.keeps_text()) columns->of[kText].reset();
+  TimestampReader times = *TimestampReader::For(input_.time_unit(), dates_);
+  if (!time)
+    LINKLOOP_TRY(At(table.name() + ": ", times.Survey(columns->Sample(kTime, table.preview()),
+                                                      columns->heading(kTime))));
+
+  RowReader reader(*columns, table, std::move(times));
+  const auto describe = [&] {
+    log_.Describe(
+        absl::StrCat(columns->Describe(), "; separated by ", table.separator_name(),
+                     time ? "" : absl::StrCat("; times are ", reader.times().Describe())));
+  };
+  LINKLOOP_TRY(table.Skip(columns->rows_before));
+  for (bool described = !log_.follows();;) {
+    const absl::StatusOr<Cells> cells = table.Next();
+    if (cells.ok() && cells->empty()) break;
+    if (cells.ok() && reader.IsComment(*cells)) continue;
+    RawEvent event = {"", "", "", time.value_or(0), "", log_.PlaceOf(table.line())};
+    absl::Status status = cells.ok() ? reader.Read(*cells, event) : cells.status();
+    if (!status.ok() && cells.ok() && reader.IsHeader(*cells)) continue;
+    if (status.ok() && !std::exchange(described, true)) describe();
+    LINKLOOP_TRY(log_.Judge(event.place, status.ok() ? log_.Add(event) : status));
+  }
+  if (!log_.follows()) describe();
+  return absl::OkStatus();
 }
 
 }  // namespace linkloop

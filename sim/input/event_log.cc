@@ -3,9 +3,18 @@
 #include <algorithm>
 #include <set>
 
+#include "core/draws.h"
+
 namespace linkloop {
 
+void EventLog::AddUser(absl::string_view id, absl::string_view handle) {
+  handles.Set(ids.size(), handle);
+  ids.Append(id);
+  hashes.push_back(HashText(id));
+}
+
 std::vector<Word> EventLog::WordsOf(std::span<const Event> some) const {
+  const Adjacency& posts = texts.posts;
   std::vector<Word> words;
   if (posts.entries() == 0) return words;
   const auto earlier = [&](uint32_t a, uint32_t b) {

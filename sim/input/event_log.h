@@ -14,40 +14,24 @@
 #include "core/graph/batch.h"
 #include "core/metrics/group_mixing.h"
 #include "core/text/profiles.h"
+#include "core/user_ids.h"
 #include "proto/trace.pb.h"
 #include "sim/time.h"
 
 namespace linkloop {
-
-// The ids of users, by number.
-class UserIds {
- public:
-  uint32_t size() const { return static_cast<uint32_t>(ends_.size() - 1); }
-
-  absl::string_view operator[](UserId user) const {
-    return {text_.data() + ends_[user], ends_[user + 1] - ends_[user]};
-  }
-
-  void Append(absl::string_view id) {
-    text_.append(id.data(), id.size());
-    ends_.push_back(text_.size());
-  }
-
-  void Clear() {
-    text_.clear();
-    ends_.resize(1);
-  }
-
- private:
-  std::string text_;
-  std::vector<size_t> ends_ = {0};
-};
 
 struct Event {
   Time time;
   Link link;
   uint32_t type;      // An index into the log's types.
   uint32_t post = 0;  // An index into its posts.
+};
+
+struct Texts {
+  Texts() { posts.EndList(); }
+
+  Adjacency posts;  // The terms of each text. The first has none.
+  std::vector<uint64_t> term_hashes;
 };
 
 // What a job does with the text of events. Splitting it takes time, so it is read only if used.
@@ -60,14 +44,18 @@ inline constexpr const char* kNoText =
 // Events are sorted by time, then by the text of source, target and type, and none joins a user to
 // themselves. Users are numbered in order of appearance, so those who exist are always a prefix.
 struct EventLog {
+  void AddUser(absl::string_view id, absl::string_view handle = "");
+
   // The text of some of its events. A post counts once, however many users it names.
   std::vector<Word> WordsOf(std::span<const Event> some) const;
 
   std::vector<Event> events;
   UserIds ids;
-  std::vector<uint64_t> hashes;    // Of the ids.
+  std::vector<uint64_t> hashes;  // Of the ids.
+  Handles handles;
+  bool folds_ids = false;          // Whether a table may name a user as Ann, ann or @ann.
   std::vector<std::string> types;  // The empty one stands for none.
-  Adjacency posts;                 // The terms of each text. The first has none.
+  Texts texts;
   Features features;
   Groups groups;  // Their names are in the summary.
   proto::InputSummary summary;

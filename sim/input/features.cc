@@ -17,7 +17,6 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "core/draws.h"
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/input/columns.h"
@@ -185,55 +184,70 @@ struct FeatureTable {
   absl::flat_hash_map<std::string, size_t> rows;  // By id.
 };
 
-absl::Status ReadHeader(TableReader& reader, const UserIndex& users, FeatureTable& table) {
-  Cells cells;
-  const auto is_title = [&] {
-    return std::ranges::count_if(cells, [](auto cell) { return !cell.empty(); }) < 2 &&
-           !cells.front().empty();
+size_t Width(const std::vector<std::string>& row) {
+  return row.rend() -
+         std::find_if(row.rbegin(), row.rend(), [](auto& cell) { return !cell.empty(); });
+}
+
+// The header is the last row above the data that is as wide as that, and any above it are titles.
+// The data starts with the first row about a user of the log, or else after the first such header.
+absl::StatusOr<size_t> FindHeader(const TableReader& reader, const UserIndex& users) {
+  const Preview& rows = reader.preview();
+  const auto is_known = [&](const auto& row) { return users.Find(row.front()).has_value(); };
+  const auto data = std::ranges::find_if(rows, is_known);
+  const auto names_user = [](const auto& row) {
+    return Width(row) > 1 && absl::c_linear_search(UserHeadings(), Simplified(row.front()));
   };
-  do {
-    LINKLOOP_ASSIGN(cells, reader.Next());
-    if (cells.empty()) return Invalid(reader.Where(), "there is no table of a user and features");
-  } while (is_title() || OpensComment(cells.front()));
-  if (users.Find(cells.front())) {
-    return Invalid(reader.Where(), "this row is about the user ", Quoted(cells.front()),
-                   "; put a header above it, as in user,age,country");
-  }
+  const size_t width = data != rows.end() ? Width(*data) : rows.empty() ? 0 : Width(rows.back());
+  const auto fits = [&](const auto& row) {
+    return Width(row) >= std::max<size_t>(width, 2) && !OpensComment(row.front());
+  };
+  auto header = std::find_if(rows.begin(), data, names_user);
+  if (header == data) header = std::find_if(rows.begin(), data, fits);
+  if (header != data) return header - rows.begin();
+  if (data == rows.end())
+    return Invalid(reader.name(), ": there is no table of a user and features");
+  return Invalid(reader.name(), ": the first row is about the user ", Quoted(data->front()),
+                 "; put a header above it, as in user,age,country");
+}
+
+absl::Status ReadHeader(TableReader& reader, const UserIndex& users, FeatureTable& table) {
+  LINKLOOP_ASSIGN(const size_t index, FindHeader(reader, users));
+  LINKLOOP_TRY(reader.Skip(index + 1));
+  const std::vector<std::string>& cells = reader.preview()[index];
   const std::string first = Simplified(cells.front());
   const bool unnamed = first.empty() || first == "index" || first == "unnamed0";
-  if (unnamed && cells.size() > 1 && absl::c_linear_search(UserHeadings(), Simplified(cells[1]))) {
+  if (unnamed && absl::c_linear_search(UserHeadings(), Simplified(cells[1]))) {
     return Invalid(reader.Where(), "column 1 looks like a row number, before ", Quoted(cells[1]),
                    "; save the table without it, as with index=False or row.names=FALSE");
   }
-  for (const absl::string_view name : cells.subspan(1)) {
-    table.columns.emplace_back(std::string(name)).semicolons = reader.separator() == ';';
+  for (const std::string& name : std::span(cells).subspan(1)) {
+    table.columns.emplace_back(name).semicolons = reader.separator() == ';';
   }
   return absl::OkStatus();
 }
 
-absl::Status ReadRows(TableReader& reader, const UserIndex& users, FeatureTable& table) {
+absl::Status ReadRows(TableReader& reader, const EventLog& log, const UserIndex& users,
+                      FeatureTable& table) {
   const IdReader ids({});
-  while (true) {
-    LINKLOOP_ASSIGN(const Cells cells, reader.Next());
-    if (cells.empty()) return absl::OkStatus();
-    if (OpensComment(cells.front())) continue;
+  return ForEachRow(reader, [&](Cells cells) {
     absl::string_view id = cells.front();
-    absl::Status status = users.Find(id) ? absl::OkStatus() : ids.Read(id);
-    const bool fits = cells.size() == table.columns.size() + 1 ||
-                      (cells.size() <= table.columns.size() && reader.separator() != ' ');
-    if (!fits)
-      status.Update(Invalid("the row has ", cells.size(), " cells, and the header ",
-                            table.columns.size() + 1));
-    if (!id.empty() && !table.rows.try_emplace(id, table.rows.size()).second) {
-      status.Update(Invalid("the user ", Quoted(id), " has another row above; keep one"));
+    if (!users.Find(id)) LINKLOOP_TRY(ids.Read(id));
+    if (const std::optional<UserId> user = users.Find(id)) id = log.ids[*user];
+    const size_t width = table.columns.size() + 1;
+    if (cells.size() > width || (cells.size() < width && reader.separator() == ' ')) {
+      return Invalid("the row has ", cells.size(), " cells, and the header ", width);
     }
-    LINKLOOP_TRY(At(reader.Where(), status));
+    if (!id.empty() && !table.rows.try_emplace(id, table.rows.size()).second) {
+      return Invalid("the user ", Quoted(id), " has another row above; keep one");
+    }
     for (size_t i = 0; !id.empty() && i < table.columns.size(); ++i) {
       absl::string_view cell = i + 1 < cells.size() ? cells[i + 1] : "";
       ids.Read(cell).IgnoreError();  // It finds missing values; a rounded number is still one.
       table.columns[i].Add(cell);
     }
-  }
+    return absl::OkStatus();
+  });
 }
 
 absl::Status MarkCategorical(const proto::Input& input, FeatureTable& table) {
@@ -256,16 +270,13 @@ absl::Status MarkCategorical(const proto::Input& input, FeatureTable& table) {
 
 void AddUsers(const FeatureTable& table, EventLog& log) {
   std::vector<absl::string_view> newcomers;
-  const UserIndex users(log.ids);
+  const UserIndex users(log);
   for (const auto& [id, row] : table.rows) {
     if (!users.Find(id)) newcomers.emplace_back(id);
   }
   std::ranges::sort(newcomers);
   log.summary.mutable_features()->set_added_users(newcomers.size());
-  for (const absl::string_view id : newcomers) {
-    log.ids.Append(id);
-    log.hashes.push_back(HashText(id));
-  }
+  for (const absl::string_view id : newcomers) log.AddUser(id);
 }
 
 void WriteFeatures(const FeatureTable& table, EventLog& log) {
@@ -287,21 +298,24 @@ void WriteFeatures(const FeatureTable& table, EventLog& log) {
 
 }  // namespace
 
-absl::Status ReadFeatures(const proto::Input& input, bool adds_users, EventLog& log) {
+absl::Status ReadFeatures(const proto::Input& input, Strangers others, EventLog& log) {
   const std::string& path = input.features();
   if (path.empty()) {
     if (input.categorical().empty()) return absl::OkStatus();
     return Invalid(Named(input, "categorical"), " is set, but there is no table; give --features");
   }
-  LINKLOOP_ASSIGN(TableReader reader, TableReader::Open(path, PlaceOf(input, "features")));
   FeatureTable table;
-  const UserIndex users(log.ids);
-  LINKLOOP_TRY(ReadHeader(reader, users, table));
-  LINKLOOP_TRY(MarkCategorical(input, table));
-  LINKLOOP_TRY(ReadRows(reader, users, table));
+  const auto read = [&](TableReader& reader) {
+    const UserIndex users(log);
+    LINKLOOP_TRY(ReadHeader(reader, users, table));
+    LINKLOOP_TRY(MarkCategorical(input, table));
+    return ReadRows(reader, log, users, table);
+  };
+  LINKLOOP_TRY(ReadTable(path, PlaceOf(input, "features"), read));
   size_t known = 0;
   for (UserId user = 0; user < log.ids.size(); ++user) known += table.rows.count(log.ids[user]);
-  if (10 * known <= std::min<size_t>(log.ids.size(), table.rows.size())) {
+  if (others != Strangers::kAwait &&
+      10 * known <= std::min<size_t>(log.ids.size(), table.rows.size())) {
     return Invalid(path, " has a row for ", known, " of the ", log.ids.size(),
                    " users. Ids are compared exactly, and stand in the first column");
   }
@@ -309,7 +323,7 @@ absl::Status ReadFeatures(const proto::Input& input, bool adds_users, EventLog& 
     LINKLOOP_TRY(At(path + ": ", column.Encode(*log.summary.mutable_features())));
     log.features.width += column.width();
   }
-  if (adds_users) AddUsers(table, log);
+  if (others != Strangers::kIgnore) AddUsers(table, log);
   const size_t most = std::min(kMostWidth, kMostValues / log.ids.size());
   if (log.features.empty() || log.features.width > most) {
     return Invalid(path, " gives ", log.features.width,

@@ -9,10 +9,13 @@
 
 namespace linkloop {
 
-// From the input's table, which has a header and the user first. With `adds_users`, those in it
-// whom the log lacks become its last users. How a column is encoded depends on the table alone, so
-// no event can change it.
-absl::Status ReadFeatures(const proto::Input& input, bool adds_users, EventLog& log);
+// What becomes of the users in the table whom the log lacks. Those who are added or awaited become
+// its last users, and if they are awaited the log need have none of its own yet.
+enum class Strangers { kIgnore, kAdd, kAwait };
+
+// From the input's table, which has a header and the user first. How a column is encoded depends on
+// the table alone, so no event can change it.
+absl::Status ReadFeatures(const proto::Input& input, Strangers others, EventLog& log);
 
 }  // namespace linkloop
 

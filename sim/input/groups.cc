@@ -10,7 +10,6 @@
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/input/generator.h"
-#include "sim/input/user_table.h"
 
 namespace linkloop {
 namespace {
@@ -66,25 +65,31 @@ class GroupBuilder {
 
 }  // namespace
 
-absl::Status ReadGroups(const std::string& path, const std::string& place, EventLog& log) {
-  const UserTable table = {
-      path, place, {"group", "groupid", "community", "cluster", "party", "side", "class"}};
+UserTable GroupTable(const std::string& path, const std::string& place) {
+  return {path, place, {"group", "groupid", "community", "cluster", "party", "side", "class"}};
+}
+
+absl::Status ReadGroups(const UserTable& table, EventLog& log, const EventLog* guide) {
   GroupBuilder builder(log);
-  LINKLOOP_TRY(table.Read(UserIndex(log.ids), [&](const UserRow& row) {
-    return row.user && !row.value.empty() ? builder.Add(*row.user, row.value) : absl::OkStatus();
-  }));
+  const UserIndex users(log);
+  const auto add = [&](const UserRow& row) {
+    const std::optional<UserId> user = guide != nullptr ? users.Find(row.id) : row.user;
+    return user && !row.value.empty() ? builder.Add(*user, row.value) : absl::OkStatus();
+  };
+  LINKLOOP_TRY(guide != nullptr ? table.ReadAny(UserIndex(*guide), add) : table.Read(users, add));
   builder.Finish();
   if (log.groups.count > 2 &&
       absl::c_all_of(log.summary.group(), [](const auto& group) { return group.users() == 1; })) {
-    return Invalid(place, path, " puts each user in a group of their own, such as ",
+    return Invalid(table.place, table.path, " puts each user in a group of their own, such as ",
                    Quoted(log.summary.group(0).name()), "; call the column that you mean group");
   }
   if (log.groups.count > 0) return absl::OkStatus();
-  return Invalid(place, path, " gives no user of the log a group; its rows must be user,group");
+  return Invalid(table.place, table.path,
+                 " gives no user of the log a group; its rows must be user,group");
 }
 
 absl::Status SetGeneratedGroups(std::span<const uint32_t> communities, EventLog& log) {
-  const UserIndex users(log.ids);
+  const UserIndex users(log);
   GroupBuilder builder(log);
   for (uint32_t made_up = 0; made_up < communities.size(); ++made_up) {
     const std::optional<UserId> user = users.Find(GeneratedName(made_up));

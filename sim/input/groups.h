@@ -9,11 +9,15 @@
 
 #include "absl/status/status.h"
 #include "sim/input/event_log.h"
+#include "sim/input/user_table.h"
 
 namespace linkloop {
 
-// From a table of user,group. `place` is where the file was named.
-absl::Status ReadGroups(const std::string& path, const std::string& place, EventLog& log);
+UserTable GroupTable(const std::string& path, const std::string& place);
+
+// From a table of user,group. The users of `guide`, by default the log's, tell its rows from its
+// header.
+absl::Status ReadGroups(const UserTable& table, EventLog& log, const EventLog* guide = nullptr);
 
 // From the community of each of the generator's users.
 absl::Status SetGeneratedGroups(std::span<const uint32_t> communities, EventLog& log);

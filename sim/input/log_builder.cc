@@ -1,165 +1,259 @@
 #include "sim/input/log_builder.h"
 
 #include <algorithm>
-#include <array>
-#include <limits>
-#include <tuple>
 
-#include "core/draws.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "core/spelling.h"
 #include "core/status.h"
-#include "oneapi/tbb/parallel_sort.h"
 #include "sim/input/columns.h"
+#include "sim/input/faults.h"
+#include "sim/scenario/places.h"
 
 namespace linkloop {
 namespace {
 
-constexpr size_t kMostWaiting = 64;
 constexpr size_t kMostTypes = 1000;
 constexpr size_t kMostEvents = kMaxUsers / 2;
+constexpr Duration kLongestSilence = 10 * kYear;
 
-// The first eight bytes of an id as a number that sorts as they do.
-uint64_t SortPrefix(absl::string_view id) {
-  uint64_t prefix = 0;
-  for (size_t i = 0; i < 8; ++i) {
-    prefix = prefix << 8 | (i < id.size() ? static_cast<unsigned char>(id[i]) : 0);
-  }
-  return prefix;
+// Beyond this many events in the open step of a stream, those past the tolerance are passed on.
+constexpr size_t kMostPending = 1 << 18;
+
+std::string UsualName(absl::string_view type) {
+  return std::string(TwitterType(type).value_or(type));
 }
 
 }  // namespace
 
-absl::Status LogBuilder::Add(const RawEvent& event) {
-  proto::InputSummary& summary = log_.summary;
-  summary.set_rows(summary.rows() + 1);
-  if (event.source.empty() || event.target.empty()) {
-    summary.set_without_user(summary.without_user() + 1);
-  } else if (event.time < from_ || event.time >= until_) {
-    summary.set_out_of_range(summary.out_of_range() + 1);
-  } else if (event.source == event.target) {
-    summary.set_self_interactions(summary.self_interactions() + 1);
-  } else {
-    if (log_.events.size() == kMostEvents) {
-      return Invalid("a log can have at most 500 million events; narrow it with --from or --until");
-    }
-    LINKLOOP_ASSIGN(const uint32_t type, TypeNumber(event.type));
-    log_.events.push_back({event.time, {}, type, posts_ ? posts_->Add(event.text) : 0});
-    earliest_ = std::min(earliest_, {event.time, event.line});
-    latest_ = std::max(latest_, {event.time, event.line});
-    waiting_.Append(event.source);
-    waiting_.Append(event.target);
-    if (waiting_.size() == kMostWaiting) NumberWaitingUsers();
+absl::StatusOr<LogBuilder> LogBuilder::For(const proto::Input& input, Time from, Time until,
+                                           std::optional<Posts> posts, EventLog& log) {
+  log = {};
+  LogBuilder builder(from, until, std::move(posts), log);
+  builder.skips_bad_rows_ = input.skip_bad_rows();
+  for (const absl::string_view type : absl::StrSplit(input.types(), ',', absl::SkipWhitespace())) {
+    builder.wanted_types_.push_back(UsualName(absl::StripAsciiWhitespace(type)));
   }
+  const absl::StatusOr<IdKind> ids = IdKindNamed(input.ids());
+  LINKLOOP_TRY(At(linkloop::PlaceOf(input, "ids"), ids.status()));
+  builder.users_ = UserNumbers(*ids);
+  log.folds_ids = *ids == IdKind::kHandles;
+  return builder;
+}
+
+void LogBuilder::Follow(Following following) {
+  summary().set_tolerance(following.tolerance);
+  following_ = std::move(following);
+  most_pending_ = kMostPending;
+}
+
+void LogBuilder::OpenFile(const std::string& name) {
+  files_.push_back(name);
+  summary().set_files(files_.size());
+}
+
+void LogBuilder::Describe(const std::string& layout) {
+  constexpr size_t kMostLayouts = 4;
+  if (layouts_.size() > kMostLayouts || std::ranges::count(layouts_, layout) > 0) return;
+  layouts_.push_back(layouts_.size() < kMostLayouts ? layout : "others");
+  summary().set_layout(absl::StrJoin(layouts_, " | "));
+}
+
+void LogBuilder::SetHandles(std::function<absl::string_view(absl::string_view)> handle_of) {
+  users_.SetHandles(std::move(handle_of));
+  log_->folds_ids = true;
+}
+
+std::string LogBuilder::Where(uint64_t place) const {
+  const uint64_t line = place & ((uint64_t{1} << kLineBits) - 1);
+  return absl::StrCat(files_[(place >> kLineBits) - 1],
+                      line > 0 ? absl::StrCat(", line ", line) : "");
+}
+
+absl::Status LogBuilder::Reject(uint64_t place, const absl::Status& status) {
+  proto::InputSummary& counts = summary();
+  if (IsCutShort(status)) {
+    if (counts.cut_lines() == 0) counts.set_first_cut_line(Where(place));
+    counts.set_cut_lines(counts.cut_lines() + 1);
+    return absl::OkStatus();
+  }
+  if (!IsBadRow(status)) return AtRow(Where(place) + ": ", status);
+  const std::string fault = absl::StrCat(Where(place), ": ", status.message());
+  if (!skips_bad_rows_) return Invalid(fault, " (--skip-bad-rows skips and counts such rows)");
+  if (counts.bad_rows() == 0) counts.set_first_bad_row(fault);
+  counts.set_bad_rows(counts.bad_rows() + 1);
   return absl::OkStatus();
 }
 
-absl::StatusOr<uint32_t> LogBuilder::TypeNumber(absl::string_view type) {
+absl::Status LogBuilder::Add(const RawEvent& event) {
+  proto::InputSummary& counts = summary();
+  if (event.source.empty() || event.target.empty()) {
+    counts.set_without_user(counts.without_user() + 1);
+  } else if (event.time < from_ || event.time >= until_) {
+    counts.set_out_of_range(counts.out_of_range() + 1);
+  } else if (users_.Same(event.source, event.target)) {
+    counts.set_self_interactions(counts.self_interactions() + 1);
+  } else {
+    if (!untyped_ || !event.type.empty()) {
+      LINKLOOP_ASSIGN(const Type type, TypeOf(event.type));
+      if (event.type.empty()) untyped_ = type;
+      return Take(event, type);
+    }
+    return Take(event, *untyped_);
+  }
+  counts.set_rows(counts.rows() + 1);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<LogBuilder::Type> LogBuilder::TypeOf(absl::string_view type) {
   if (const auto known = types_.find(type); known != types_.end()) return known->second;
   if (types_.size() == kMostTypes) {
     return Invalid(Quoted(type), " would be event type number ", kMostTypes + 1,
                    ", so this is hardly a column of types; leave it out of --columns");
   }
-  const absl::string_view name = TwitterType(type).value_or(type);
-  std::vector<std::string>& names = log_.types;
-  const size_t number = std::find(names.begin(), names.end(), name) - names.begin();
-  if (number == names.size()) names.emplace_back(name);
-  return types_[type] = static_cast<uint32_t>(number);
+  const std::string name = UsualName(type);
+  std::vector<std::string>& names = log_->types;
+  const auto number = static_cast<uint32_t>(std::ranges::find(names, name) - names.begin());
+  if (number == names.size()) names.push_back(name);
+  const auto is_it = [&](const std::string& wanted) {
+    return absl::EqualsIgnoreCase(wanted, name);
+  };
+  return types_[type] = {number,
+                         wanted_types_.empty() || std::ranges::any_of(wanted_types_, is_it)};
 }
 
-void LogBuilder::NumberWaitingUsers() {
-  std::array<Known, kMostWaiting> keys{};
-  for (uint32_t i = 0; i < waiting_.size(); ++i) {
-    const XXH128_hash_t hash = XXH3_128bits(waiting_[i].data(), waiting_[i].size());
-    keys[i] = {hash.low64, static_cast<uint32_t>(hash.high64), 0};
-    known_.prefetch(keys[i]);
+absl::Status LogBuilder::Take(const RawEvent& event, Type type) {
+  proto::InputSummary& counts = summary();
+  const bool leaps =
+      following_ && latest_.second != 0 && event.time - latest_.first >= kLongestSilence;
+  if (leaps && type.wanted) {
+    return BadRow(FormatTime(event.time), " lies ", (event.time - latest_.first) / kYear,
+                  " years after the events so far; set the time range with --from and --until");
   }
-  Event* const events = log_.events.data() + (log_.events.size() - waiting_.size() / 2);
-  for (uint32_t i = 0; i < waiting_.size(); ++i) {
-    keys[i].user = log_.ids.size();
-    const auto [known, is_new] = known_.insert(keys[i]);
-    if (is_new) log_.ids.Append(waiting_[i]);
-    Link& link = events[i / 2].link;
-    (i % 2 == 0 ? link.source : link.target) = known->user;
+  counts.set_rows(counts.rows() + 1);
+  if (!type.wanted) {
+    counts.set_other_types(counts.other_types() + 1);
+    return absl::OkStatus();
   }
-  waiting_.Clear();
+  if (event.time < released_) {
+    counts.set_late(counts.late() + 1);
+    return CheckLosses(/*ended=*/false);
+  }
+  if (pending_.size() == kMostEvents) {
+    return Invalid("a log can have at most 500 million events; narrow it with --from or --until");
+  }
+  pending_.push_back(
+      {event.time, {}, type.number, posts_ ? posts_->Add(event.text, log_->texts) : 0});
+  earliest_ = std::min(earliest_, {event.time, event.place});
+  latest_ = std::max(latest_, {event.time, event.place});
+  users_.Add(event.source, event.target, pending_);
+  return following_ ? ReleaseDue() : absl::OkStatus();
 }
 
-void LogBuilder::SortEvents() {
-  const UserIds& ids = log_.ids;
-  std::vector<uint64_t> prefixes(ids.size());
-  for (UserId user = 0; user < ids.size(); ++user) prefixes[user] = SortPrefix(ids[user]);
-  const auto id_before = [&](UserId a, UserId b) {
-    return prefixes[a] != prefixes[b] ? prefixes[a] < prefixes[b] : ids[a] < ids[b];
-  };
-  const auto text_before = [&](const Event& a, const Event& b) {
-    if (a.link.source != b.link.source) return id_before(a.link.source, b.link.source);
-    if (a.link.target != b.link.target) return id_before(a.link.target, b.link.target);
-    return log_.types[a.type] < log_.types[b.type];
-  };
-  std::vector<Event>& events = log_.events;
-  const auto earlier = [](const Event& a, const Event& b) { return a.time < b.time; };
-  if (!std::is_sorted(events.begin(), events.end(), earlier)) tbb::parallel_sort(events, earlier);
-  for (auto first = events.begin(); first != events.end();) {
-    const auto last =
-        std::find_if(first, events.end(), [&](const Event& e) { return e.time != first->time; });
-    std::sort(first, last, text_before);
-    first = last;
+absl::Status LogBuilder::ReleaseDue() {
+  const Time warm = earliest_.first + following_->warmup;
+  const Time settled = latest_.first - following_->tolerance;
+  Time until = settled < warm ? kEarliest : settled - (settled - warm) % following_->step;
+  const bool crowded = pending_.size() >= most_pending_;
+  if (crowded && settled > earliest_.first) until = settled;
+  if (until > released_) {
+    absl::Status status = Release(until);
+    if (status.ok()) status = following_->take(*log_, until);
+    if (!status.ok()) return absl::IsCancelled(status) ? status : Failure(status.message());
+    log_->events.clear();
+    ForgetReleasedPosts();
   }
+  if (crowded) most_pending_ = pending_.size() + std::max(kMostPending, pending_.size());
+  return absl::OkStatus();
+}
+
+absl::Status LogBuilder::Release(Time until) {
+  LINKLOOP_TRY(users_.Sort(pending_, log_->types, /*ended=*/until > kLatest));
+  const auto end = std::ranges::lower_bound(pending_, until, {}, &Event::time);
+  std::vector<Event> later(end, pending_.end());
+  pending_.erase(end, pending_.end());
+  log_->events = std::exchange(pending_, std::move(later));
+  users_.Renumber(*log_);
+  released_ = until;
+  proto::InputSummary& counts = summary();
+  counts.set_events(counts.events() + log_->events.size());
+  counts.set_users(log_->ids.size());
+  counts.set_first_time(earliest_.first);
+  counts.set_last_time(latest_.first);
+  return absl::OkStatus();
+}
+
+void LogBuilder::ForgetReleasedPosts() {
+  if (!posts_) return;
+  Adjacency& posts = log_->texts.posts;
+  const Adjacency all = std::exchange(posts, Texts().posts);
+  for (Event& event : pending_) {
+    for (const uint32_t term : all[std::exchange(event.post, posts.lists())]) posts.Add(term);
+    posts.EndList();
+  }
+}
+
+// A real log may lack one of Twitter's types, but another name is likelier misspelt.
+absl::Status LogBuilder::CheckTypes() const {
+  std::vector<std::string> found = log_->types;
+  std::erase(found, "");
+  if (found.empty() && !wanted_types_.empty() && summary().other_types() > 0) {
+    return Invalid(
+        "--types is set, but the events have none; name their column, as in --columns type=4");
+  }
+  for (const std::string& wanted : wanted_types_) {
+    const auto is_it = [&](const std::string& name) {
+      return absl::EqualsIgnoreCase(wanted, name);
+    };
+    if (!TwitterType(wanted) && std::ranges::none_of(found, is_it))
+      return UnknownName("event type", wanted, found);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status LogBuilder::CheckLosses(bool ended) const {
+  const proto::InputSummary& counts = summary();
+  const uint64_t kept = counts.events() + pending_.size();
+  if (counts.late() > kept && (ended || counts.late() >= 10'000)) {
+    return Invalid(counts.late(), " events came too late for their step, and only ", kept,
+                   " in time; sort the stream by time, raise --late, or give it as a file");
+  }
+  if (ended && counts.bad_rows() > counts.rows()) {
+    return Invalid(counts.bad_rows(), " rows are bad, which is too many to skip beside ",
+                   counts.rows(), " good ones. The first is ", counts.first_bad_row());
+  }
+  if (!ended || kept > 0) return absl::OkStatus();
+  if (counts.rows() == 0) return Invalid("there are no events in it");
+  return Invalid("no events are left of its ", counts.rows(), " rows: ", counts.self_interactions(),
+                 " are self-interactions, ", counts.without_user(), " lack a user, ",
+                 counts.other_types(), " are not of --types and ", counts.out_of_range(),
+                 " are outside --from and --until");
 }
 
 // A missing time saved as 0 would put decades of empty steps before the real log.
 absl::Status LogBuilder::CheckForStrayTimes() const {
-  const std::vector<Event>& events = log_.events;
-  const Duration span = events.back().time - events.front().time;
-  for (size_t i = 1; i < events.size(); ++i) {
+  const std::vector<Event>& events = log_->events;
+  const Duration span = latest_.first - earliest_.first;
+  for (size_t i = 1; span >= kLongestSilence && i < events.size(); ++i) {
     const Duration gap = events[i].time - events[i - 1].time;
-    if (gap < 10 * kYear || gap < span - gap) continue;
+    if (gap < kLongestSilence || gap < span - gap) continue;
     const bool early = 2 * i <= events.size();
-    if (early ? from_ > kEarliest : until_ <= kLatest) continue;
-    const auto [time, line] = early ? earliest_ : latest_;
-    return Invalid("line ", line, " (", FormatTime(time), ") lies ", gap / kYear, " years ",
+    if (files_.empty() || (early ? from_ > kEarliest : until_ <= kLatest)) continue;
+    const auto [time, place] = early ? earliest_ : latest_;
+    return Invalid(Where(place), " (", FormatTime(time), ") lies ", gap / kYear, " years ",
                    early ? "before" : "after", " the bulk of the events; mend it, or set the ",
                    "time range with ", early ? "--from" : "--until");
   }
   return absl::OkStatus();
 }
 
-void LogBuilder::RenumberUsers() {
-  constexpr UserId kUnseen = std::numeric_limits<UserId>::max();
-  const UserIds as_read = std::exchange(log_.ids, {});
-  std::vector<UserId> number(as_read.size(), kUnseen);
-  log_.hashes.reserve(as_read.size());
-  for (Event& event : log_.events) {
-    for (UserId* const user : {&event.link.source, &event.link.target}) {
-      if (number[*user] == kUnseen) {
-        number[*user] = log_.ids.size();
-        log_.ids.Append(as_read[*user]);
-        log_.hashes.push_back(HashText(as_read[*user]));
-      }
-      *user = number[*user];
-    }
-  }
-}
-
-absl::StatusOr<EventLog> LogBuilder::Finish() && {
-  NumberWaitingUsers();
-  known_ = {};
-  proto::InputSummary& summary = log_.summary;
-  if (log_.events.empty()) {
-    return Invalid("no events are left of its ", summary.rows(),
-                   " rows: ", summary.self_interactions(), " are self-interactions, ",
-                   summary.without_user(), " lack a user and ", summary.out_of_range(),
-                   " are outside --from and --until");
-  }
-  SortEvents();
-  LINKLOOP_TRY(CheckForStrayTimes());
-  RenumberUsers();
-  if (posts_) log_.posts = posts_->Finish();
-  summary.set_events(log_.events.size());
-  summary.set_users(log_.ids.size());
-  summary.set_first_time(log_.events.front().time);
-  summary.set_last_time(log_.events.back().time);
-  return std::move(log_);
+absl::Status LogBuilder::Finish(const std::string& name) {
+  LINKLOOP_TRY(At(name, CheckTypes()));
+  LINKLOOP_TRY(At(name, CheckLosses(/*ended=*/true)));
+  LINKLOOP_TRY(At(name, Release(kLatest + 1)));
+  return CheckForStrayTimes();
 }
 
 }  // namespace linkloop

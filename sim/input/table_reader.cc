@@ -3,19 +3,19 @@
 #include <csv.h>
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "core/status.h"
+#include "sim/input/faults.h"
 
 namespace linkloop {
 namespace {
 
-constexpr size_t kBlock = 1 << 18;
-constexpr size_t kLongestRow = 1 << 24;
+constexpr size_t kPreviewRows = 1000;
+constexpr uint64_t kMostLinesInARow = 1000;
 
 bool IsBlank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
@@ -59,56 +59,38 @@ char FindSeparator(absl::string_view text, char line_end) {
 
 }  // namespace
 
-absl::StatusOr<TableReader> TableReader::Open(const std::string& path, absl::string_view place) {
-  TableReader reader;
-  reader.path_ = path;
-  auto source = ByteSource::Open(path);
-  if (!source.ok()) return Invalid(place, source.status().message());
-  reader.source_ = *std::move(source);
-  while (reader.source_ != nullptr && reader.buffer_.size() < kBlock) LINKLOOP_TRY(reader.Refill());
-  const absl::string_view text = reader.buffer_;
-  if (absl::StrContains(text, '\0')) {
-    return Invalid(path, " is not a UTF-8 text table; save it as CSV in UTF-8");
+TableReader::TableReader(LineReader& lines)
+    : lines_(lines), separator_(FindSeparator(lines.prefix(), lines.line_end())) {
+  lines_.Confine(true);
+  while (preview_.size() < kPreviewRows) {
+    const absl::StatusOr<Cells> cells = Next();
+    if (IsBadRow(cells.status())) continue;
+    if (!cells.ok() || cells->empty()) break;
+    preview_.emplace_back(cells->begin(), cells->end());
   }
-  if (absl::StartsWith(text, "\xEF\xBB\xBF")) reader.position_ = 3;
-  if (!absl::StrContains(text, '\n')) reader.line_end_ = '\r';
-  reader.separator_ = FindSeparator(text.substr(reader.position_), reader.line_end_);
-  return reader;
+  lines_.Confine(false);
 }
 
-absl::Status TableReader::Refill() {
-  if (!previewing_) buffer_.erase(0, std::exchange(position_, 0));
-  const size_t size = buffer_.size();
-  buffer_.resize(size + kBlock);
-  LINKLOOP_ASSIGN(const size_t read, source_->Read({buffer_.data() + size, kBlock}));
-  buffer_.resize(size + read);
-  if (read == 0) source_ = nullptr;
+absl::Status TableReader::Skip(size_t rows) {
+  while (rows > 0) {
+    const absl::Status status = Next().status();
+    if (!IsBadRow(status)) LINKLOOP_TRY(status);
+    rows -= status.ok() ? 1 : 0;
+  }
   return absl::OkStatus();
-}
-
-absl::StatusOr<bool> TableReader::NextLine(absl::string_view& line) {
-  size_t end = 0;
-  while ((end = buffer_.find(line_end_, position_)) == std::string::npos && source_ != nullptr) {
-    if (buffer_.size() - position_ > kLongestRow) {
-      return Invalid(path_, ", line ", lines_ + 1, ": the line is longer than 16 MB");
-    }
-    LINKLOOP_TRY(Refill());
-  }
-  if (position_ >= buffer_.size()) return false;
-  end = std::min(end, buffer_.size());
-  line = {buffer_.data() + position_, end - position_};
-  position_ = end + 1;
-  ++lines_;
-  return true;
 }
 
 absl::StatusOr<Cells> TableReader::Next() {
   do {
     absl::string_view line;
-    LINKLOOP_ASSIGN(const bool more, NextLine(line));
+    LINKLOOP_ASSIGN(const bool more, lines_.Next(line));
     if (!more) return Cells();
-    row_line_ = lines_;
-    if (!Split(line)) LINKLOOP_TRY(SplitQuoted(line));
+    row_line_ = lines_.number();
+    if (Split(line)) continue;
+    lines_.Hold();
+    const absl::Status status = SplitQuoted(line);
+    lines_.Release(/*go_back=*/IsBadRow(status));
+    LINKLOOP_TRY(status);
   } while (std::ranges::all_of(cells_, &absl::string_view::empty));
   return Cells(cells_);
 }
@@ -142,51 +124,47 @@ absl::Status TableReader::SplitQuoted(absl::string_view line) {
   csv_set_delim(&parser, separator_);
   csv_set_blk_size(&parser, 1 << 12);
   struct Row {
-    std::vector<std::string>& cells;
+    TableReader& table;
     bool ended = false;
-  } row{unquoted_};
+  } row{*this};
   const auto parse = [&](absl::string_view text) {
     const auto on_cell = [](void* bytes, size_t size, void* into) {
-      static_cast<Row*>(into)->cells.emplace_back(static_cast<const char*>(bytes), size);
+      TableReader& table = static_cast<Row*>(into)->table;
+      table.unquoted_ends_.push_back(
+          table.unquoted_.append(static_cast<const char*>(bytes), size).size());
     };
     const auto on_end = [](int /*mark*/, void* into) { static_cast<Row*>(into)->ended = true; };
     return csv_parse(&parser, text.data(), text.size(), on_cell, on_end, &row) == text.size();
   };
 
   unquoted_.clear();
-  for (size_t length = line.size(); parse(line) && parse("\n") && length < kLongestRow;) {
+  unquoted_ends_ = {0};
+  // A line with as many separators as the first rows have is more likely a row than part of a cell.
+  const auto separators = static_cast<ptrdiff_t>(preview_.empty() ? 1 : preview_.back().size() - 1);
+  bool swallows_rows = false;
+  for (size_t length = line.size();
+       parse(line) && parse("\n") && length < LineReader::kLongestLine;) {
     if (row.ended) {
       cells_.clear();
-      for (const std::string& cell : unquoted_) {
-        cells_.push_back(Trimmed(cell.data(), cell.data() + cell.size()));
+      for (size_t i = 1; i < unquoted_ends_.size(); ++i) {
+        cells_.push_back(Trimmed(unquoted_.data() + unquoted_ends_[i - 1],
+                                 unquoted_.data() + unquoted_ends_[i]));
       }
       return absl::OkStatus();
     }
-    LINKLOOP_ASSIGN(const bool more, NextLine(line));
+    if (lines_.number() - row_line_ >= kMostLinesInARow) break;
+    LINKLOOP_ASSIGN(const bool more, lines_.Next(line));
+    if (!more && !swallows_rows && (lines_.unfinished() || !lines_.at_end())) return CutShort();
     if (!more) break;
     length += line.size() + 1;
+    swallows_rows = swallows_rows || std::ranges::count(line, separator_) >= separators;
   }
-  return Invalid(Where(),
-                 "the quotes do not pair up; a cell with a quote in it must be put in "
-                 "quotes, with its own quotes doubled");
+  return BadRow(
+      "the quotes do not pair up; a cell with a quote in it must be put in quotes, with its own "
+      "quotes doubled");
 }
 
-absl::StatusOr<std::vector<std::vector<std::string>>> TableReader::Preview(size_t count) {
-  const size_t start = position_;
-  previewing_ = true;
-  std::vector<std::vector<std::string>> rows;
-  while (rows.size() < count) {
-    LINKLOOP_ASSIGN(const Cells cells, Next());
-    if (cells.empty()) break;
-    rows.emplace_back(cells.begin(), cells.end());
-  }
-  previewing_ = false;
-  position_ = start;
-  lines_ = 0;
-  return rows;
-}
-
-std::string TableReader::Where() const { return absl::StrCat(path_, ", line ", row_line_, ": "); }
+std::string TableReader::Where() const { return absl::StrCat(name(), ", line ", row_line_, ": "); }
 
 absl::string_view TableReader::separator_name() const {
   switch (separator_) {
@@ -200,6 +178,32 @@ absl::string_view TableReader::separator_name() const {
       return "bars";
     default:
       return "blanks";
+  }
+}
+
+absl::Status ReadTable(const std::string& path, absl::string_view place,
+                       absl::FunctionRef<absl::Status(TableReader&)> read) {
+  if (path == kStandardInput)
+    return Invalid(place, "only the events can come from standard input; name a file");
+  int files = 0;
+  const auto take = [&](ByteSource& bytes) {
+    if (++files > 1) return Invalid(place, path, " holds several files; name one of them");
+    LineReader lines(bytes);
+    LINKLOOP_TRY(lines.ReadPrefix());
+    TableReader table(lines);
+    return read(table);
+  };
+  LINKLOOP_TRY(ForEachFile(path, place, take));
+  return files > 0 ? absl::OkStatus() : Invalid(place, path, " holds no file");
+}
+
+absl::Status ForEachRow(TableReader& table, absl::FunctionRef<absl::Status(Cells)> take) {
+  while (true) {
+    const absl::StatusOr<Cells> cells = table.Next();
+    if (cells.ok() && cells->empty()) return absl::OkStatus();
+    if (cells.ok() && OpensComment(cells->front())) continue;
+    const absl::Status status = cells.ok() ? take(*cells) : cells.status();
+    if (!status.ok()) return AtRow(table.Where(), status);
   }
 }
 

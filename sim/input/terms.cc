@@ -11,6 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "core/draws.h"
 #include "core/spelling.h"
 #include "core/status.h"
 
@@ -22,9 +23,7 @@ struct Posts::Libraries {
   std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer = {nullptr, sb_stemmer_delete};
 };
 
-Posts::Posts(std::unique_ptr<Libraries> libraries) : libraries_(std::move(libraries)) {
-  posts_.EndList();
-}
+Posts::Posts(std::unique_ptr<Libraries> libraries) : libraries_(std::move(libraries)) {}
 Posts::Posts(Posts&&) noexcept = default;
 Posts& Posts::operator=(Posts&&) noexcept = default;
 Posts::~Posts() = default;
@@ -44,7 +43,7 @@ absl::StatusOr<Posts> Posts::In(const std::string& language) {
   return Posts(std::move(libraries));
 }
 
-void Posts::Split(absl::string_view chunk) {
+void Posts::Split(absl::string_view chunk, std::vector<uint64_t>& term_hashes) {
   UErrorCode error = U_ZERO_ERROR;
   const icu::UnicodeString text = libraries_->folding->normalize(
       icu::UnicodeString::fromUTF8({chunk.data(), static_cast<int32_t>(chunk.size())}), error);
@@ -61,37 +60,26 @@ void Posts::Split(absl::string_view chunk) {
       if (stem == nullptr) throw std::bad_alloc();
       word.assign(stem, stem + sb_stemmer_length(stemmer));
     }
-    if (!word.empty()) chunk_terms_.Add(terms_.try_emplace(word, terms_.size()).first->second);
+    if (word.empty()) continue;
+    const auto [term, is_new] = terms_.try_emplace(word, terms_.size());
+    if (is_new) term_hashes.push_back(HashText(word));
+    chunk_terms_.Add(term->second);
   }
   chunk_terms_.EndList();
 }
 
-uint32_t Posts::Add(absl::string_view text) {
-  const size_t before = posts_.entries();
+uint32_t Posts::Add(absl::string_view text, Texts& texts) {
+  Adjacency& posts = texts.posts;
+  const size_t before = posts.entries();
   for (absl::string_view chunk : absl::StrSplit(text, absl::ByAnyChar(" \t\r\n"))) {
     chunk = chunk.substr(0, std::min(chunk.find("http://"), chunk.find("https://")));
     const auto [known, is_new] = chunks_.try_emplace(chunk, chunk_terms_.lists());
-    if (is_new) Split(chunk);
-    for (const uint32_t term : chunk_terms_[known->second]) posts_.Add(term);
+    if (is_new) Split(chunk, texts.term_hashes);
+    for (const uint32_t term : chunk_terms_[known->second]) posts.Add(term);
   }
-  if (posts_.entries() == before) return 0;
-  posts_.EndList();
-  return posts_.lists() - 1;
-}
-
-Adjacency Posts::Finish() const {
-  std::vector<std::pair<absl::string_view, uint32_t>> spellings(terms_.begin(), terms_.end());
-  std::ranges::sort(spellings);
-  std::vector<uint32_t> numbers(spellings.size());
-  for (uint32_t number = 0; number < numbers.size(); ++number) {
-    numbers[spellings[number].second] = number;
-  }
-  Adjacency posts;
-  for (uint32_t post = 0; post < posts_.lists(); ++post) {
-    for (const uint32_t term : posts_[post]) posts.Add(numbers[term]);
-    posts.EndList();
-  }
-  return posts;
+  if (posts.entries() == before) return 0;
+  posts.EndList();
+  return posts.lists() - 1;
 }
 
 }  // namespace linkloop

@@ -13,10 +13,11 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "core/graph/adjacency.h"
+#include "sim/input/event_log.h"
 
 namespace linkloop {
 
-// Collects texts, and numbers them from 1.
+// Splits texts, and numbers them from 1.
 class Posts {
  public:
   // `language` is one of Snowball's, or "none" for no stemming.
@@ -26,25 +27,21 @@ class Posts {
   Posts& operator=(Posts&&) noexcept;
   ~Posts();
 
-  // Returns its number, or 0 if it has no term.
-  uint32_t Add(absl::string_view text);
-
-  // The terms of each text. They are numbered in order of spelling, so that neither the order of
-  // the texts nor a later text can change the order of a sum over terms.
-  Adjacency Finish() const;
+  // Adds it to `texts`, which must be the same each time. Returns its number, or 0 if it has no
+  // term.
+  uint32_t Add(absl::string_view text, Texts& texts);
 
  private:
   struct Libraries;
 
   explicit Posts(std::unique_ptr<Libraries> libraries);
-  void Split(absl::string_view chunk);
+  void Split(absl::string_view chunk, std::vector<uint64_t>& term_hashes);
 
   std::unique_ptr<Libraries> libraries_;
   absl::flat_hash_map<std::string, uint32_t> terms_;
   // Runs of text between blanks repeat, so each is split once.
   absl::flat_hash_map<std::string, uint32_t> chunks_;
   Adjacency chunk_terms_;
-  Adjacency posts_;
 };
 
 }  // namespace linkloop

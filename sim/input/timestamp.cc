@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "core/spelling.h"
 #include "core/status.h"
+#include "sim/input/faults.h"
 
 namespace linkloop {
 namespace {
@@ -65,10 +66,59 @@ bool IsSpreadsheetDate(absl::string_view cell) {
   return number && number->whole >= 30'000 && number->whole < 60'000;
 }
 
+// The forms of a day, with the month first and with the day first. `%Y` refuses a year of two
+// digits, since that falls outside the range of times.
+constexpr std::array kMonthFirst = {"%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m.%d.%Y"};
+constexpr std::array kDayFirst = {"%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d.%m.%Y", "%d.%m.%y"};
+
+// Takes the minutes and seconds out of a date, leaving `hour`, and returns them.
+Duration SplitOffMinutes(absl::string_view date, std::string& hour) {
+  const auto two_digits = [&](size_t at) {
+    const bool there = at + 2 < date.size() && date[at] == ':' && date[at + 1] >= '0' &&
+                       date[at + 1] <= '5' && absl::ascii_isdigit(date[at + 2]);
+    return there ? (date[at + 1] - '0') * 10 + date[at + 2] - '0' : -1;
+  };
+  const size_t colon = std::min(date.find(':'), date.size());
+  const int minutes = two_digits(colon);
+  const int seconds = two_digits(colon + 3);
+  size_t end = colon + (seconds < 0 ? 3 : 6);
+  Duration part = minutes * kMinute + std::max(seconds, 0) * kSecond;
+  if (seconds >= 0 && end + 1 < date.size() && date[end] == '.' &&
+      absl::ascii_isdigit(date[end + 1])) {
+    for (Duration place = kSecond / 10; ++end < date.size() && absl::ascii_isdigit(date[end]);
+         place /= 10)
+      part += (date[end] - '0') * place;
+  }
+  if (minutes < 0 || (end < date.size() && absl::ascii_isdigit(date[end]))) {
+    hour.assign(date.data(), date.size());
+    return 0;
+  }
+  hour.assign(date.data(), colon)
+      .append(seconds < 0 ? ":00" : ":00:00")
+      .append(date.data() + end, date.size() - end);
+  if (seconds >= 0 || end == date.size() || date[end] != ':') return part;
+  hour.assign(date.data(), date.size());  // A leap second.
+  return 0;
+}
+
 }  // namespace
 
-absl::StatusOr<TimestampReader> TimestampReader::For(absl::string_view unit) {
-  TimestampReader reader;
+absl::StatusOr<DateOrder> DateOrder::Named(absl::string_view name) {
+  if (!name.empty() && name != "dmy" && name != "mdy")
+    return UnknownName("date order", name, {"dmy", "mdy"});
+  DateOrder order;
+  if (!name.empty()) order.month_first = name == "mdy";
+  return order;
+}
+
+absl::Status DateOrder::CheckSettled() const {
+  if (doubt.empty() || month_first) return absl::OkStatus();
+  return Invalid("every date reads both ways, as ", Quoted(doubt),
+                 " does; give --date-order dmy if the day comes first, or mdy if the month does");
+}
+
+absl::StatusOr<TimestampReader> TimestampReader::For(absl::string_view unit, DateOrder& order) {
+  TimestampReader reader(order);
   std::vector<std::string> symbols;
   for (size_t i = 0; i < kUnits.size(); ++i) {
     if (unit == kUnits[i].symbol) reader.unit_ = i;
@@ -79,8 +129,13 @@ absl::StatusOr<TimestampReader> TimestampReader::For(absl::string_view unit) {
   return reader;
 }
 
-absl::Status TimestampReader::CheckSample(const std::vector<absl::string_view>& cells,
-                                          absl::string_view heading) const {
+absl::Status TimestampReader::Survey(const std::vector<absl::string_view>& cells,
+                                     absl::string_view heading) {
+  for (const absl::string_view cell : cells) {
+    if (order_->month_first || ParseDecimal(cell) || ParseDate(cell)) break;
+    const bool by_month = ParseDate(cell, kMonthFirst).has_value();
+    if (by_month != ParseDate(cell, kDayFirst).has_value()) order_->month_first = by_month;
+  }
   if (given_ || cells.empty()) return absl::OkStatus();
   const auto has_fraction = [](absl::string_view cell) {
     return ParseDecimal(cell)->billionths > 0;
@@ -95,16 +150,12 @@ absl::Status TimestampReader::CheckSample(const std::vector<absl::string_view>& 
 
 absl::StatusOr<Time> TimestampReader::Read(absl::string_view cell) {
   const std::optional<Decimal> number = ParseDecimal(cell);
-  if (!number) {
-    if (const std::optional<Time> date = ParseDate(cell)) return *date;
-    return Invalid(Quoted(cell), " is not a time; write it as 2021-03-11T09:00:00Z or as seconds ",
-                   "since 1970");
-  }
+  if (!number) return ReadDate(cell);
   if (!given_) {
     const size_t unit = UnitBySize(number->whole);
     if (unit_.value_or(unit) != unit) {
-      return Invalid("the time ", cell, " is in ", kUnits[unit].name, " but earlier lines are in ",
-                     kUnits[*unit_].name, "; give all times in one unit");
+      return BadRow("the time ", cell, " is in ", kUnits[unit].name, " but earlier lines are in ",
+                    kUnits[*unit_].name, "; give all times in one unit");
     }
     unit_ = unit;
   }
@@ -112,17 +163,78 @@ absl::StatusOr<Time> TimestampReader::Read(absl::string_view cell) {
   int64_t nanoseconds = 0;
   if (__builtin_mul_overflow(number->whole, unit.nanoseconds, &nanoseconds) ||
       nanoseconds < 1000 * kEarliest || nanoseconds > 1000 * kLatest) {
-    return Invalid("the time ", cell, ", read as ", unit.name, " since 1970, is outside the years ",
-                   "1900 to 2199; name the unit with --time-unit");
+    return BadRow("the time ", cell, ", read as ", unit.name, " since 1970, is outside the years ",
+                  "1900 to 2199; name the unit with --time-unit");
   }
   return (nanoseconds + number->billionths * unit.nanoseconds / 1'000'000'000) / 1000;
 }
 
-std::string TimestampReader::Describe() const { return unit_ ? kUnits[*unit_].name : "dates"; }
+absl::StatusOr<Time> TimestampReader::ReadDate(absl::string_view cell) {
+  constexpr size_t kMostHours = 1 << 18;
+  const Duration minutes = SplitOffMinutes(cell, hour_);
+  if (hour_ == last_hour_.first && !hour_.empty()) return last_hour_.second + minutes;
+  if (hours_.size() == kMostHours) hours_.clear();
+  auto known = hours_.find(hour_);
+  if (known == hours_.end()) {
+    LINKLOOP_ASSIGN(const Time time, ParseAnyDate(cell));
+    known = hours_.emplace(hour_, time - minutes).first;
+  }
+  last_hour_ = *known;
+  return known->second + minutes;
+}
+
+absl::StatusOr<Time> TimestampReader::ParseAnyDate(absl::string_view text) {
+  if (const std::optional<Time> time = needs_order_ ? std::nullopt : ParseDate(text)) return *time;
+  std::optional<bool>& month_first = order_->month_first;
+  const Time by_month =
+      month_first == false ? kEndOfTime : ParseDate(text, kMonthFirst).value_or(kEndOfTime);
+  const Time by_day =
+      month_first == true ? kEndOfTime : ParseDate(text, kDayFirst).value_or(kEndOfTime);
+  if (by_month == kEndOfTime && by_day == kEndOfTime) {
+    if (const std::optional<Time> time = ParseDate(text)) return *time;
+    return BadRow(Quoted(text), " is not a time",
+                  !needs_order_ || !month_first ? ""
+                  : *month_first                ? " with the month first"
+                                                : " with the day first",
+                  "; write it as 2021-03-11T09:00:00Z or as seconds since 1970");
+  }
+  needs_order_ = true;
+  if (by_month == kEndOfTime || by_day == kEndOfTime) month_first = by_day == kEndOfTime;
+  if (order_->misread()) return Failure("the dates have the month first");
+  if (!month_first && by_month != by_day && order_->doubt.empty())
+    order_->doubt = std::string(text);
+  if (!order_->can_wait) LINKLOOP_TRY(order_->CheckSettled());
+  return by_day != kEndOfTime ? by_day : by_month;
+}
+
+std::string TimestampReader::Describe() const {
+  if (!needs_order_ || !order_->month_first) return unit_ ? kUnits[*unit_].name : "dates";
+  return *order_->month_first ? "dates with the month first" : "dates with the day first";
+}
 
 bool LooksLikeTime(absl::string_view cell) {
   const std::optional<Decimal> number = ParseDecimal(cell);
-  return number ? number->whole >= 100'000'000 : ParseDate(cell).has_value();
+  if (number) return number->whole >= 100'000'000;
+  return ParseDate(cell) || ParseDate(cell, kDayFirst) || ParseDate(cell, kMonthFirst);
+}
+
+bool IsTimeOfDay(absl::string_view cell) {
+  return cell.size() >= 4 && absl::ascii_isdigit(cell[0]) && (cell[1] == ':' || cell[2] == ':');
+}
+
+bool StopsShortOf(absl::string_view cell, absl::string_view earlier) {
+  const auto alike = [](char a, char b) {
+    return a == b || (absl::ascii_isdigit(a) && absl::ascii_isdigit(b));
+  };
+  if (cell.size() >= earlier.size() ||
+      !std::equal(cell.begin(), cell.end(), earlier.begin(), alike))
+    return false;
+  // A fraction may be shorter or missing, as long as nothing follows it.
+  const absl::string_view rest = earlier.substr(cell.size());
+  const bool in_fraction = rest.find_first_not_of("0123456789", 1) == absl::string_view::npos &&
+                           (rest.front() == '.' || (earlier.find('.') < cell.size() &&
+                                                    earlier.find('.') == earlier.rfind('.')));
+  return !in_fraction && LooksLikeTime(earlier);
 }
 
 }  // namespace linkloop

@@ -6,22 +6,39 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "sim/time.h"
 
 namespace linkloop {
 
+// Whether 03/04/2021 has the day or the month first. It holds for all the files of a log.
+struct DateOrder {
+  // `name` is dmy, mdy or empty.
+  static absl::StatusOr<DateOrder> Named(absl::string_view name);
+
+  // The error for a doubt that no date has settled.
+  absl::Status CheckSettled() const;
+
+  // If so, the log must be read again.
+  bool misread() const { return !doubt.empty() && month_first == true; }
+
+  std::optional<bool> month_first;
+  bool can_wait = true;  // For a later date to settle it, and then perhaps for a second reading.
+  std::string doubt;     // The first date that was taken with the day first for want of knowing.
+};
+
 // Reads the cells of a time column: dates, or numbers that count from 1970.
 class TimestampReader {
  public:
   // `unit` is s, ms, us or ns. If it is empty the size of the first number tells, and all later
-  // ones must agree.
-  static absl::StatusOr<TimestampReader> For(absl::string_view unit);
+  // ones must agree. Dates that read one way alone settle the `order`.
+  static absl::StatusOr<TimestampReader> For(absl::string_view unit, DateOrder& order);
 
-  // Refuses the first cells of a column if they are dates that would pass for counts.
-  absl::Status CheckSample(const std::vector<absl::string_view>& cells,
-                           absl::string_view heading = "") const;
+  // Learns what it can from the first cells of a column, and refuses dates that would pass for
+  // counts.
+  absl::Status Survey(const std::vector<absl::string_view>& cells, absl::string_view heading = "");
 
   absl::StatusOr<Time> Read(absl::string_view cell);
 
@@ -29,12 +46,31 @@ class TimestampReader {
   std::string Describe() const;
 
  private:
+  explicit TimestampReader(DateOrder& order) : order_(&order) {}
+
+  absl::StatusOr<Time> ReadDate(absl::string_view cell);
+  absl::StatusOr<Time> ParseAnyDate(absl::string_view text);
+
+  DateOrder* order_;
   std::optional<size_t> unit_;  // A second over 1000 to this power.
   bool given_ = false;
+  bool needs_order_ = false;
+
+  // Parsing a date takes a microsecond, so it is done once for each hour. These are by the text
+  // without its minutes and seconds.
+  absl::flat_hash_map<std::string, Time> hours_;
+  std::string hour_;
+  std::pair<std::string, Time> last_hour_;
 };
 
 // Whether the cell is a date, or a number that falls after 1973 as a count from 1970.
 bool LooksLikeTime(absl::string_view cell);
+
+// Such as 9:05 or 17:20:11.
+bool IsTimeOfDay(absl::string_view cell);
+
+// Whether the time `cell` stops in the middle of the form that `earlier` has.
+bool StopsShortOf(absl::string_view cell, absl::string_view earlier);
 
 }  // namespace linkloop
 

@@ -8,13 +8,12 @@
 #include "sim/input/columns.h"
 #include "sim/input/id_reader.h"
 #include "sim/input/table_reader.h"
+#include "sim/input/user_numbers.h"
 
 namespace linkloop {
 namespace {
 
 using Row = std::vector<std::string>;
-
-constexpr size_t kPreviewRows = 1000;
 
 struct Layout {
   size_t rows_before = 0;
@@ -73,57 +72,67 @@ std::vector<absl::string_view> UserHeadings() {
           "nodeid", "username", "screenname", "handle",  "name"};
 }
 
-UserIndex::UserIndex(const UserIds& ids) {
-  users_.reserve(ids.size());
-  for (UserId user = 0; user < ids.size(); ++user) users_.emplace(ids[user], user);
+UserIndex::UserIndex(const EventLog& log) {
+  users_.reserve(log.ids.size());
+  for (UserId user = 0; user < log.ids.size(); ++user) {
+    users_.emplace(log.ids[user], user);
+    if (!log.folds_ids) continue;
+    folded_.emplace(Folded(log.handles[user].empty() ? log.ids[user] : log.handles[user]), user);
+  }
 }
 
 std::optional<UserId> UserIndex::Find(absl::string_view id) const {
-  const auto found = users_.find(id);
-  return found == users_.end() ? std::nullopt : std::optional(found->second);
+  if (const auto found = users_.find(id); found != users_.end()) return found->second;
+  const auto found = folded_.empty() ? folded_.end() : folded_.find(Folded(id));
+  return found == folded_.end() ? std::nullopt : std::optional(found->second);
+}
+
+absl::Status UserTable::ReadAny(const UserIndex& users,
+                                absl::FunctionRef<absl::Status(const UserRow&)> take) const {
+  return ReadTable(path, place, [&](TableReader& table) {
+    const Layout layout = FindLayout(table.preview(), *this, users);
+    size_t width = headings.empty() ? 1 : 2;
+    if (layout.named) {
+      const Row& header = table.preview()[layout.rows_before - 1];
+      if (!headings.empty()) LINKLOOP_TRY(CheckForRivals(header, *this));
+      width = header.size();
+    }
+    LINKLOOP_TRY(table.Skip(layout.rows_before));
+    const IdReader ids({});
+    return ForEachRow(table, [&](Cells cells) {
+      if (cells.size() <= layout.user) return absl::OkStatus();
+      UserRow row = {cells[layout.user], users.Find(cells[layout.user]), "", table.line()};
+      if (!headings.empty() && layout.value < cells.size()) row.value = cells[layout.value];
+      LINKLOOP_TRY(ids.Read(row.value));
+      if (!row.user) {
+        LINKLOOP_TRY(ids.Read(row.id));
+        row.user = users.Find(row.id);
+      }
+      // Further cells may be other columns, or the rest of a value or list that was not quoted.
+      if ((!row.user && !layout.named) || cells.size() <= width || cells[width].empty())
+        return take(row);
+      return Invalid("the row has ", cells.size(), " cells where ", width,
+                     width == 1 ? " is" : " are",
+                     " expected; quote any that holds the separator, and name each column in a "
+                     "header, as in user",
+                     headings.empty() ? "" : ",", headings.empty() ? "" : headings.front());
+    });
+  });
 }
 
 absl::Status UserTable::Read(const UserIndex& users,
                              absl::FunctionRef<absl::Status(const UserRow&)> take) const {
-  LINKLOOP_ASSIGN(TableReader table, TableReader::Open(path, place));
-  LINKLOOP_ASSIGN(const std::vector<Row> preview, table.Preview(kPreviewRows));
-  const Layout layout = FindLayout(preview, *this, users);
-  if (layout.named && !headings.empty())
-    LINKLOOP_TRY(CheckForRivals(preview[layout.rows_before - 1], *this));
-  const IdReader ids({});
-  std::optional<std::string> first_id;
+  std::string example;  // The second row's id, since the first may be a header.
+  int rows = 0;
   bool any_found = false;
-  for (size_t index = 0;; ++index) {
-    LINKLOOP_ASSIGN(const Cells cells, table.Next());
-    if (cells.empty()) break;
-    if (index < layout.rows_before || OpensComment(cells.front()) || cells.size() <= layout.user)
-      continue;
-    UserRow row = {cells[layout.user], users.Find(cells[layout.user]), "", table.line()};
-    if (!headings.empty() && layout.value < cells.size()) row.value = cells[layout.value];
-    absl::Status status = ids.Read(row.value);
-    if (!row.user) {
-      status.Update(ids.Read(row.id));
-      row.user = users.Find(row.id);
-    }
-    // Further cells may be other columns, or the rest of a value or list that was not quoted.
-    const size_t width = layout.named       ? preview[layout.rows_before - 1].size()
-                         : headings.empty() ? 1
-                                            : 2;
-    if ((row.user || layout.named) && cells.size() > width && !cells[width].empty()) {
-      status.Update(Invalid("the row has ", cells.size(), " cells where ", width,
-                            width == 1 ? " is" : " are",
-                            " expected; quote any that holds the separator, and name each column "
-                            "in a header, as in user",
-                            headings.empty() ? "" : ",", headings.empty() ? "" : headings.front()));
-    }
-    if (status.ok()) status = take(row);
-    if (!status.ok()) return Invalid(table.Where(), status.message());
-    if (!first_id || index == layout.rows_before + 1) first_id = std::string(row.id);
+  LINKLOOP_TRY(ReadAny(users, [&](const UserRow& row) {
+    if (rows < 2) example = absl::StrCat("; it has ids such as ", Quoted(row.id));
+    rows = std::min(rows + 1, 2);
     any_found = any_found || row.user;
-  }
+    return take(row);
+  }));
   if (any_found) return absl::OkStatus();
-  return Invalid(place, path, " names no user of the log",
-                 first_id ? absl::StrCat("; it has ids such as ", Quoted(*first_id)) : "",
+  return Invalid(place, path, " names no user of the log", example,
                  ". Ids are compared exactly, and stand in the first column or one headed user");
 }
 

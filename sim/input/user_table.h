@@ -19,15 +19,16 @@ namespace linkloop {
 // The usual ones for a column of users, as Simplified() leaves them.
 std::vector<absl::string_view> UserHeadings();
 
-// Finds users by id. The ids must outlive it.
+// Finds the users of a log by id, or by handle if it has those. It must outlive this.
 class UserIndex {
  public:
-  explicit UserIndex(const UserIds& ids);
+  explicit UserIndex(const EventLog& log);
 
   std::optional<UserId> Find(absl::string_view id) const;
 
  private:
   absl::flat_hash_map<absl::string_view, UserId> users_;
+  absl::flat_hash_map<std::string, UserId> folded_;
 };
 
 struct UserRow {
@@ -42,6 +43,10 @@ struct UserTable {
   // columns are those that a header names, or else the first and second.
   absl::Status Read(const UserIndex& users,
                     absl::FunctionRef<absl::Status(const UserRow&)> take) const;
+
+  // The same, whoever the rows are about.
+  absl::Status ReadAny(const UserIndex& users,
+                       absl::FunctionRef<absl::Status(const UserRow&)> take) const;
 
   std::string path;
   std::string place;  // Where the file was named.

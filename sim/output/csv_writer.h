@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "core/user_ids.h"
 #include "sim/output/output_file.h"
 #include "sim/time.h"
 
@@ -20,6 +21,8 @@ class CsvWriter {
   // Without a `header`, the caller writes one as the first row.
   static absl::StatusOr<CsvWriter> Create(const std::filesystem::path& path,
                                           absl::string_view header = "");
+
+  explicit CsvWriter(OutputFile file) : file_(std::move(file)) {}
 
   // Text that a spreadsheet would run as a formula gets an apostrophe in front.
   CsvWriter& Text(absl::string_view text);
@@ -33,13 +36,21 @@ class CsvWriter {
   // ISO 8601, UTC.
   CsvWriter& Instant(Time time);
 
+  // A cell for each of these users, if any user has a handle.
+  CsvWriter& HandlesOf(const Handles& handles, std::initializer_list<UserId> users) {
+    for (const UserId user : users) {
+      if (handles.any()) Text(handles[user]);
+    }
+    return *this;
+  }
+
   void EndRow();
 
   const absl::Status& status() const { return file_.status(); }
+  absl::Status Flush() { return file_.Flush(); }
   absl::Status Close() { return file_.Close(); }
 
  private:
-  explicit CsvWriter(OutputFile file) : file_(std::move(file)) {}
   CsvWriter& Cell(absl::string_view cell);
 
   OutputFile file_;

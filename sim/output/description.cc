@@ -9,7 +9,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/predict/catalogue.h"
+#include "sim/input/read_log.h"
 #include "sim/output/figures.h"
+#include "sim/output/trace_reader.h"
 #include "sim/scenario/options.h"
 #include "sim/scenario/sweep.h"
 
@@ -19,6 +21,7 @@ namespace {
 std::string DescribeGroups(const proto::InputSummary& input) {
   constexpr size_t kNamed = 4;
   std::vector<proto::InputSummary::Group> groups(input.group().begin(), input.group().end());
+  std::erase_if(groups, [](const auto& group) { return group.users() == 0; });
   std::ranges::stable_sort(groups, std::greater(), &proto::InputSummary::Group::users);
   const auto describe = [](const proto::InputSummary::Group& group) {
     return absl::StrCat(Printable(group.name()), " (", Counted(group.users(), "user"), ")");
@@ -122,6 +125,25 @@ bool EndsOff(const Summary& summary, uint32_t arm) {
   });
 }
 
+// What keeps the numbers from being those of one whole run on the whole log.
+void AddGaps(const Summary& summary, std::vector<std::string>& caveats) {
+  const proto::Header& header = summary.header;
+  if (header.has_unfinished())
+    caveats.push_back(absl::StrCat("The run is unfinished. This shows ", header.unfinished(), "."));
+  if (summary.unbegun_studies > 0)
+    caveats.push_back(absl::StrCat("The sweep is unfinished. It has yet to begin ",
+                                   summary.unbegun_studies, " of its studies."));
+  if (const uint64_t lost = header.input().late() + header.input().bad_rows(); lost > 0) {
+    caveats.push_back(
+        absl::StrCat("Left out as late or unreadable: ", Counted(lost, "row"), " of the log."));
+  }
+  if (header.processor_size() > 1) {
+    caveats.push_back(absl::StrCat(
+        "Parts ran on different kinds of processor (", absl::StrJoin(header.processor(), ", "),
+        "), so the arms that fit factors may differ from a run on one kind."));
+  }
+}
+
 void AddLacks(const Summary& summary, std::vector<std::string>& caveats) {
   const proto::Scenario& scenario = summary.header.scenario();
   for (const proto::Arm& arm : scenario.arm()) {
@@ -145,8 +167,12 @@ void AddLacks(const Summary& summary, std::vector<std::string>& caveats) {
 }  // namespace
 
 std::string DescribeSource(const proto::Input& input, const proto::InputSummary& summary) {
-  return absl::StrCat(Counted(summary.rows(), "row"), " from ",
-                      input.has_generate() ? "the generator" : Printable(input.events()));
+  return absl::StrCat(summary.has_tweets() ? Counted(summary.tweets().distinct(), "tweet")
+                                           : Counted(summary.rows(), "row"),
+                      " from ", Printable(NameOfLog(input)),
+                      std::cmp_greater(summary.files(), std::max(input.events_size(), 1))
+                          ? absl::StrCat(" (", Counted(summary.files(), "file"), ")")
+                          : "");
 }
 
 std::vector<Fact> InputFacts(const proto::InputSummary& input) {
@@ -155,8 +181,17 @@ std::vector<Fact> InputFacts(const proto::InputSummary& input) {
     if (count > 0) dropped.push_back(absl::StrCat(Counted(count, noun), reason));
   };
   note(input.self_interactions(), "self-interaction", "");
-  note(input.without_user(), "row", " without a source or target");
-  note(input.out_of_range(), "row", " outside --from and --until");
+  const absl::string_view row = input.has_tweets() ? "event" : "row";
+  note(input.without_user(), row, " without a source or target");
+  note(input.out_of_range(), row, " outside --from and --until");
+  note(input.other_types(), row, " not of --types");
+  note(input.late(), "event", " that came after their step was closed");
+  note(input.tweets().repeated(), "repeated tweet", "");
+  note(input.tweets().other_records(), "record", " other than tweets");
+  note(input.tweets().unknown_authors(), "reference", " to a tweet whose author is not given");
+  note(input.tweets().unknown_handles(), "mention", " of a handle whose id is not given");
+  note(input.bad_rows(), "bad row", "");
+  note(input.cut_lines(), "last line", " cut short");
   std::vector<Fact> facts = {
       {"layout", Printable(input.layout())},
       {"kept",
@@ -164,6 +199,11 @@ std::vector<Fact> InputFacts(const proto::InputSummary& input) {
       {"dropped", dropped.empty() ? "nothing" : absl::StrJoin(dropped, ", ")},
       {"time", absl::StrCat(FormatTime(input.first_time()), " to ", FormatTime(input.last_time()),
                             " (", DescribeDuration(input.last_time() - input.first_time()), ")")}};
+  if (input.bad_rows() > 0) facts.push_back({"first bad row", Printable(input.first_bad_row())});
+  if (input.cut_lines() > 0) facts.push_back({"cut short", Printable(input.first_cut_line())});
+  if (input.has_tolerance())
+    facts.push_back({"late events", absl::StrCat("a step waits ", FormatDuration(input.tolerance()),
+                                                 " for them (--late)")});
   if (!input.group().empty()) facts.push_back({"groups", DescribeGroups(input)});
   if (input.has_features()) AddFeatures(input.features(), facts);
   for (const proto::InputSummary::Barred& list : input.barred()) {
@@ -179,11 +219,18 @@ std::vector<Fact> RunFacts(const proto::Header& header) {
   const uint32_t beyond = header.steps_beyond_log();
   std::vector<Fact> facts = {
       {"clock",
-       absl::StrCat("warm-up ", scenario.warmup(), ", then ", Counted(header.steps() - 1, "step"),
-                    " of ", scenario.step(),
+       absl::StrCat("warm-up ", scenario.warmup(), ", then ",
+                    header.following() ? "steps" : Counted(header.steps() - 1, "step"), " of ",
+                    scenario.step(),
                     beyond > 0 ? absl::StrCat(" (", Grouped(beyond), " beyond the log)") : "",
                     "; links last ", scenario.link_lifetime())},
       {"rounds", Printable(DescribeRounds(scenario))}};
+  if (header.has_shard()) {
+    facts.push_back(
+        {"shard", absl::StrCat(header.shard().index(), "/", header.shard().count(), ", which has ",
+                               UnitsOf(header).size(), " of the ",
+                               scenario.arm_size() * scenario.replicates(), " arms x replicates")});
+  }
   for (const proto::Window& window : scenario.window()) {
     facts.push_back({"window", Printable(DescribeWindow(window))});
   }
@@ -210,10 +257,13 @@ std::string WithoutFeatures(const std::string& predictor) {
 
 std::vector<std::string> Caveats(const Summary& summary) {
   const proto::Scenario& scenario = summary.header.scenario();
-  std::vector<std::string> caveats = {
+  std::vector<std::string> caveats;
+  AddGaps(summary, caveats);
+  if (summary.arms.size() == 1) return caveats;
+  caveats.emplace_back(
       scenario.replicates() > 1
           ? "Intervals are simulation noise, given this log and this model of acceptance."
-          : "One replicate gives no interval; use --replicates 5 or more."};
+          : "One replicate gives no interval; use --replicates 5 or more.");
   bool lapsed = false;
   std::set<double> doses;
   std::set<std::string> onward_rates;

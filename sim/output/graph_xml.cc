@@ -66,6 +66,8 @@ Values ValuesOf(const Snapshot& snapshot, UserId user) {
   Values values = {{"community", std::to_string(snapshot.labels[user])}};
   const absl::string_view group = snapshot.population.GroupName(user);
   if (!group.empty()) values.emplace_back("group", Printable(group));
+  const absl::string_view handle = snapshot.population.handles[user];
+  if (!handle.empty()) values.emplace_back("handle", Printable(handle));
   return values;
 }
 
@@ -88,13 +90,15 @@ void AddGexf(const Snapshot& snapshot, Xml& xml) {
   xml.Open("attributes", {{"class", "node"}});
   declare("community", "integer");
   declare("group", "string");
+  declare("handle", "string");
   xml.Close().Open("attributes", {{"class", "edge"}});
   declare("origin", "string");
   declare("time", "string");
   xml.Close().Open("nodes").EndLine();
   for (UserId user = 0; user < snapshot.labels.size(); ++user) {
     const std::string id = IdOf(snapshot, user);
-    xml.Open("node", {{"id", id}, {"label", id}});
+    const absl::string_view handle = snapshot.population.handles[user];
+    xml.Open("node", {{"id", id}, {"label", handle.empty() ? id : Printable(handle)}});
     close_with(ValuesOf(snapshot, user));
   }
   xml.Close().Open("edges").EndLine();
@@ -120,6 +124,7 @@ void AddGraphMl(const Snapshot& snapshot, Xml& xml) {
   xml.Open("graphml", {{"xmlns", "http://graphml.graphdrawing.org/xmlns"}}).EndLine();
   declare("node", "community", "int");
   declare("node", "group", "string");
+  declare("node", "handle", "string");
   declare("edge", "origin", "string");
   declare("edge", "time", "string");
   xml.Open("graph", {{"edgedefault", "directed"}}).EndLine();

@@ -19,7 +19,15 @@ void AddLink(Link link, proto::Entry::Links& links) {
 bool AddArrivals(const proto::Entry::Arrivals& arrivals, Population& population) {
   Groups& groups = population.groups;
   if (arrivals.group_size() != (groups.count > 0 ? arrivals.length_size() : 0)) return false;
-  absl::string_view rest = arrivals.ids();
+  UserId user = population.ids.size();
+  absl::string_view rest = arrivals.handles();
+  if (arrivals.handle_length_size() > arrivals.length_size()) return false;
+  for (const uint32_t length : arrivals.handle_length()) {
+    if (length > rest.size()) return false;
+    population.handles.Set(user++, rest.substr(0, length));
+    rest.remove_prefix(length);
+  }
+  rest = arrivals.ids();
   for (const uint32_t length : arrivals.length()) {
     if (length > rest.size()) return false;
     population.ids.Append(rest.substr(0, length));
@@ -39,8 +47,9 @@ bool HasSoundLinks(const proto::Entry& entry, uint32_t users) {
          sound(entry.ended()) && sound(entry.dropped()) && sound(entry.restored());
 }
 
-absl::Status ReadEntries(const std::filesystem::path& path, uint32_t step, TakeEntry take) {
-  LINKLOOP_ASSIGN(MessageReader reader, MessageReader::Open(path));
+absl::Status ReadEntries(const std::filesystem::path& path, uint32_t format, uint32_t step,
+                         TakeEntry take) {
+  LINKLOOP_ASSIGN(MessageReader reader, MessageReader::Open(path, format));
   proto::Entry entry;
   do {
     LINKLOOP_ASSIGN(const bool more, reader.Read(entry));
@@ -51,11 +60,6 @@ absl::Status ReadEntries(const std::filesystem::path& path, uint32_t step, TakeE
 
 }  // namespace
 
-absl::StatusOr<JournalWriter> JournalWriter::Create(const std::filesystem::path& path) {
-  LINKLOOP_ASSIGN(MessageWriter file, MessageWriter::Create(path));
-  return JournalWriter(std::move(file));
-}
-
 // `fill(entry, i, opens)` adds item i, which `opens` the entry if it is its first.
 template <typename Fill>
 void JournalWriter::AddEntries(size_t items, Fill fill) {
@@ -64,7 +68,7 @@ void JournalWriter::AddEntries(size_t items, Fill fill) {
     entry.set_step(step_);
     const size_t last = std::min(items, first + kItemsAnEntry);
     for (size_t i = first; i < last; ++i) fill(entry, i, i == first);
-    file_.Write(entry);
+    WriteMessage(entry, file_);
   }
 }
 
@@ -83,12 +87,15 @@ void JournalWriter::AddLinks(std::span<const Link> links, Part part) {
 }
 
 void JournalWriter::AddStep(const EventLog& log, const Step& step) {
-  AddEntries(step.arrivals.size(), [&](proto::Entry& entry, size_t /*i*/, bool /*opens*/) {
-    const UserId user = users_++;
-    const absl::string_view id = log.ids[user];
-    entry.mutable_arrivals()->mutable_ids()->append(id.data(), id.size());
-    entry.mutable_arrivals()->add_length(id.size());
-    if (log.groups.count > 0) entry.mutable_arrivals()->add_group(log.groups.of[user]);
+  AddEntries(step.users - step.first_arrival, [&](proto::Entry& entry, size_t i, bool /*opens*/) {
+    const auto user = static_cast<UserId>(step.first_arrival + i);
+    proto::Entry::Arrivals& arrivals = *entry.mutable_arrivals();
+    absl::StrAppend(arrivals.mutable_ids(), log.ids[user]);
+    arrivals.add_length(log.ids[user].size());
+    if (log.groups.count > 0) arrivals.add_group(log.groups.of[user]);
+    if (!log.handles.any()) return;
+    absl::StrAppend(arrivals.mutable_handles(), log.handles[user]);
+    arrivals.add_handle_length(log.handles[user].size());
   });
   AddMade(step.made, {});
   AddLinks(step.lapsed, &proto::Entry::mutable_ended);
@@ -121,26 +128,35 @@ void JournalWriter::AddLists(std::span<const Suggestion> suggestions) {
   });
 }
 
-absl::Status JournalWriter::CloseStep() {
+void JournalWriter::CloseStep() {
   AddEntries(1,
              [](proto::Entry& entry, size_t /*i*/, bool /*opens*/) { entry.set_complete(true); });
   ++step_;
-  return file_.Flush();
 }
 
 absl::Status ReadOrganicJournal(const std::filesystem::path& path, uint32_t step,
                                 Population& population, TakeEntry take) {
-  return ReadEntries(path, step, [&](const proto::Entry& entry) {
+  return ReadEntries(path, population.format, step, [&](const proto::Entry& entry) {
     return AddArrivals(entry.arrivals(), population) &&
            HasSoundLinks(entry, population.ids.size()) && take(entry);
   });
 }
 
-absl::Status ReadArmJournal(const std::filesystem::path& path, uint32_t step, uint32_t users,
-                            TakeEntry take) {
-  return ReadEntries(path, step, [&](const proto::Entry& entry) {
-    return HasSoundLinks(entry, users) && take(entry);
+absl::Status ReadArmJournal(const std::filesystem::path& path, uint32_t step,
+                            const Population& population, TakeEntry take) {
+  return ReadEntries(path, population.format, step, [&](const proto::Entry& entry) {
+    return HasSoundLinks(entry, population.ids.size()) && take(entry);
   });
+}
+
+std::vector<uint64_t> EndsOfSteps(const std::filesystem::path& path) {
+  std::vector<uint64_t> ends;
+  absl::StatusOr<MessageReader> reader = MessageReader::Open(path);
+  for (proto::Entry entry;
+       reader.ok() && reader->Read(entry).value_or(false) && entry.step() == ends.size();) {
+    if (entry.complete()) ends.push_back(reader->end());
+  }
+  return ends;
 }
 
 }  // namespace linkloop

@@ -21,10 +21,10 @@
 
 namespace linkloop {
 
-// Takes the steps in order, from 0.
+// Takes the steps in order.
 class JournalWriter {
  public:
-  static absl::StatusOr<JournalWriter> Create(const std::filesystem::path& path);
+  JournalWriter(OutputFile& file, uint32_t first_step) : file_(file), step_(first_step) {}
 
   // For the log's journal.
   void AddStep(const EventLog& log, const Step& step);
@@ -34,26 +34,24 @@ class JournalWriter {
   void AddMoves(Users moved, std::span<const Label> labels);
   void AddLists(std::span<const Suggestion> suggestions);
 
-  absl::Status CloseStep();
+  void CloseStep();
 
  private:
   using Part = proto::Entry::Links* (proto::Entry::*)();
-
-  explicit JournalWriter(MessageWriter file) : file_(std::move(file)) {}
 
   template <typename Fill>
   void AddEntries(size_t items, Fill fill);
   void AddMade(std::span<const TimedLink> made, proto::Origin origin);
   void AddLinks(std::span<const Link> links, Part part);
 
-  MessageWriter file_;
-  uint32_t step_ = 0;
-  UserId users_ = 0;
+  OutputFile& file_;
+  uint32_t step_;
 };
 
 // The users of a stored run.
 struct Population {
-  explicit Population(const proto::Header& header) : input(header.input()) {
+  explicit Population(const proto::Header& header)
+      : format(header.format_version()), input(header.input()) {
     groups.count = input.group_size();
   }
 
@@ -63,8 +61,10 @@ struct Population {
     return input.group(static_cast<int>(groups.of[user])).name();
   }
 
+  uint32_t format;
   const proto::InputSummary& input;
   UserIds ids;
+  Handles handles;
   Groups groups;
 };
 
@@ -75,8 +75,11 @@ using TakeEntry = absl::FunctionRef<bool(const proto::Entry&)>;
 // Each hands over the entries up to the end of `step`. The log's journal adds to the population.
 absl::Status ReadOrganicJournal(const std::filesystem::path& path, uint32_t step,
                                 Population& population, TakeEntry take);
-absl::Status ReadArmJournal(const std::filesystem::path& path, uint32_t step, uint32_t users,
-                            TakeEntry take);
+absl::Status ReadArmJournal(const std::filesystem::path& path, uint32_t step,
+                            const Population& population, TakeEntry take);
+
+// Where each step ends in the file, as far as that is whole.
+std::vector<uint64_t> EndsOfSteps(const std::filesystem::path& path);
 
 }  // namespace linkloop
 

@@ -1,5 +1,6 @@
 #include "sim/output/output_file.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -11,19 +12,50 @@
 
 namespace linkloop {
 
-OutputFile::OutputFile(std::string path, gzFile_s* file)
-    : path_(std::move(path)), file_(file, gzclose) {
-  Check(file != nullptr);
+namespace fs = std::filesystem;
+
+constexpr int kFlags = O_WRONLY | O_CREAT | O_CLOEXEC;
+constexpr mode_t kAnyone = 0666;
+
+void OutputFile::Remover::operator()(const fs::path* draft) const {
+  unlink(draft->c_str());
+  delete draft;
 }
 
-absl::StatusOr<OutputFile> OutputFile::Create(const std::filesystem::path& path,
-                                              IfExists if_exists) {
-  const std::string mode = absl::StrCat("wb", path.extension() == ".gz" ? "3" : "T",
-                                        if_exists == IfExists::kFail ? "x" : "");
-  OutputFile file(path.string(), path == "-" ? gzdopen(dup(STDOUT_FILENO), mode.c_str())
-                                             : gzopen(path.c_str(), mode.c_str()));
-  LINKLOOP_TRY(file.status());
-  gzbuffer(file.file_.get(), 1 << 16);
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)), file_(nullptr, gzclose) {}
+
+absl::Status OutputFile::Adopt(int descriptor) {
+  descriptor_ = descriptor;
+  Check(descriptor >= 0);
+  LINKLOOP_TRY(status_);
+  file_.reset(gzdopen(descriptor, path_.extension() == ".gz" ? "wb3" : "wbT"));
+  if (file_ == nullptr) throw std::bad_alloc();
+  gzbuffer(file_.get(), 1 << 16);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<OutputFile> OutputFile::Create(const fs::path& path) {
+  OutputFile file(path);
+  std::error_code absent;
+  const fs::file_status before = fs::symlink_status(path, absent);
+  if (path == "-") {
+    LINKLOOP_TRY(file.Adopt(dup(STDOUT_FILENO)));
+  } else if (fs::exists(before) &&
+             (!fs::is_regular_file(before) || access(path.c_str(), W_OK) != 0)) {
+    LINKLOOP_TRY(file.Adopt(open(path.c_str(), kFlags | O_TRUNC, kAnyone)));
+  } else {
+    file.draft_.reset(
+        new fs::path(path.parent_path() / ("." + path.filename().string() + ".part")));
+    unlink(file.draft_->c_str());
+    const auto mode = fs::exists(before) ? static_cast<mode_t>(before.permissions()) : kAnyone;
+    LINKLOOP_TRY(file.Adopt(open(file.draft_->c_str(), kFlags | O_EXCL, mode)));
+  }
+  return file;
+}
+
+absl::StatusOr<OutputFile> OutputFile::Extend(const fs::path& path) {
+  OutputFile file(path);
+  LINKLOOP_TRY(file.Adopt(open(path.c_str(), kFlags | O_APPEND, kAnyone)));
   return file;
 }
 
@@ -36,13 +68,22 @@ absl::Status OutputFile::Flush() {
   return status_;
 }
 
+absl::Status OutputFile::Sync() {
+  LINKLOOP_TRY(Flush());
+  Check(fsync(descriptor_) == 0 || errno == EINVAL);
+  return status_;
+}
+
 absl::Status OutputFile::Close() {
   Check(gzclose(file_.release()) == Z_OK);
+  if (status_.ok() && draft_ != nullptr) Check(rename(draft_->c_str(), path_.c_str()) == 0);
+  draft_ = nullptr;
   return status_;
 }
 
 void OutputFile::Check(bool succeeded) {
-  if (!succeeded) status_.Update(Invalid("cannot write ", path_, ": ", std::strerror(errno)));
+  if (!succeeded)
+    status_.Update(Invalid("cannot write ", path_.string(), ": ", std::strerror(errno)));
 }
 
 absl::Status WriteFile(const std::filesystem::path& path, absl::string_view bytes) {

@@ -15,24 +15,36 @@ namespace linkloop {
 // A file being written, with gzip if its name ends in .gz. The name "-" is standard output.
 class OutputFile {
  public:
-  enum class IfExists { kReplace, kFail };
+  // A regular file gets its name only when it is closed, so a failure leaves what had it before.
+  static absl::StatusOr<OutputFile> Create(const std::filesystem::path& path);
 
-  static absl::StatusOr<OutputFile> Create(const std::filesystem::path& path,
-                                           IfExists if_exists = IfExists::kReplace);
+  // Adds to the end of the file, which need not exist.
+  static absl::StatusOr<OutputFile> Extend(const std::filesystem::path& path);
 
   // An error is kept for status() and the calls below.
   void Write(absl::string_view bytes);
 
   const absl::Status& status() const { return status_; }
   absl::Status Flush();
+
+  // Flushes to the disk itself, against a loss of power.
+  absl::Status Sync();
+
   absl::Status Close();
 
  private:
-  OutputFile(std::string path, gzFile_s* file);
+  struct Remover {
+    void operator()(const std::filesystem::path* draft) const;
+  };
+
+  explicit OutputFile(std::filesystem::path path);
+  absl::Status Adopt(int descriptor);
   void Check(bool succeeded);
 
-  std::string path_;
+  std::filesystem::path path_;
+  std::unique_ptr<std::filesystem::path, Remover> draft_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  int descriptor_ = -1;
   absl::Status status_;
 };
 

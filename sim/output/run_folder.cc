@@ -1,11 +1,15 @@
 #include "sim/output/run_folder.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstring>
 #include <fstream>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "core/status.h"
+#include "sim/output/folder_lock.h"
 
 namespace linkloop {
 namespace {
@@ -20,12 +24,24 @@ bool Exists(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, ignored));
 }
 
+bool IsWithin(const fs::path& path, const fs::path& folder) {
+  std::error_code ignored;
+  if (!fs::is_directory(folder, ignored)) return false;
+  const fs::path way = fs::relative(fs::absolute(path), folder, ignored);
+  return !way.empty() && *way.begin() != "..";
+}
+
 bool SuitsFolder(char c) { return absl::ascii_isalnum(c) || absl::StrContains("=._-", c); }
 
 }  // namespace
 
 fs::path RunFolder::journal(uint32_t arm, uint32_t replicate) const {
   return journals() / absl::StrCat("arm-", arm, "-replicate-", replicate, ".pb");
+}
+
+fs::path RunFolder::checkpoint(uint32_t arm, uint32_t replicate, bool closed) const {
+  return checkpoints() /
+         absl::StrCat("arm-", arm, "-replicate-", replicate, closed ? "" : "-beyond", ".pb");
 }
 
 RunFolder RunFolder::ForStudy(size_t index, const std::string& name) const {
@@ -55,10 +71,12 @@ std::vector<fs::path> RunFolder::ExistingFiles() const {
   std::vector<Path> files = {trace_csv(), summary_csv(), mixing_csv(),
                              scenario(),  report(),      organic_journal()};
   std::error_code ignored;
-  for (const fs::directory_entry& entry : fs::directory_iterator(journals(), ignored)) {
-    const Path& file = entry.path();
-    if (absl::StartsWith(file.filename().string(), "arm-") && file.extension() == ".pb") {
-      files.push_back(file);
+  for (const Path& folder : {journals(), checkpoints()}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+      const std::string name = entry.path().filename();
+      if ((name.starts_with("arm-") && name.ends_with(".pb")) ||
+          (name.starts_with(".arm-") && name.ends_with(".pb.part")))
+        files.push_back(entry);
     }
   }
   const std::vector<RunFolder> studies = Studies();
@@ -95,7 +113,14 @@ absl::Status RunFolder::CheckAvailable(bool overwrite, std::span<const Path> inp
   if (fs::exists(root_, ignored) && !fs::is_directory(root_, ignored)) {
     return Invalid("--out is ", root_.string(), ", which is a file; it must be a folder");
   }
+  Path nearest = fs::absolute(root_, ignored);
+  while (!Exists(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  if (access(nearest.c_str(), W_OK) != 0)
+    return Invalid("cannot write to ", root_.string(), ": ", std::strerror(errno));
   for (const Path& input : inputs) {
+    if (IsWithin(root_, input))
+      return Invalid("--out lies in the folder ", input.string(),
+                     ", so the results would be read as events; choose another");
     if (!Holds(input)) continue;
     return Invalid("the results would replace the input ", input.string(),
                    "; choose another --out");
@@ -107,41 +132,41 @@ absl::Status RunFolder::CheckAvailable(bool overwrite, std::span<const Path> inp
   }
   if (!files.empty() && !overwrite) {
     return Invalid(root_.string(), " already holds a run; choose another --out, or add ",
-                   "--overwrite to replace it");
+                   "--resume to go on with it or --overwrite to replace it");
   }
   return absl::OkStatus();
 }
 
-absl::Status RunFolder::Prepare(bool overwrite, const Path& folder) const {
+absl::Status RunFolder::Clear() const {
+  const std::vector<RunFolder> studies = Studies();
   std::error_code error;
-  if (overwrite) {
-    const std::vector<RunFolder> emptied = Studies();
-    for (const Path& file : ExistingFiles()) {
-      if (!error) fs::remove(file, error);
-    }
-    std::error_code not_empty;
-    for (const RunFolder& study : emptied) {
-      fs::remove(study.journals(), not_empty);
-      fs::remove(study.root_, not_empty);
-    }
+  for (const Path& file : ExistingFiles()) {
+    if (fs::remove(file, error); error)
+      return Invalid("cannot remove ", file.string(), ": ", error.message());
   }
-  if (!error) fs::create_directories(folder, error);
-  if (error) return Invalid("cannot write to ", root_.string(), ": ", error.message());
+  for (const RunFolder& study : studies) {
+    for (const Path& rest :
+         {study.journals(), study.checkpoints(), study.root_ / FolderLock::kFile, study.root_})
+      fs::remove(rest, error);  // If it is empty.
+  }
   return absl::OkStatus();
 }
 
-absl::StatusOr<MessageWriter> RunFolder::Claim(bool overwrite) const {
-  LINKLOOP_TRY(Prepare(overwrite, journals()));
-  return MessageWriter::Create(trace());
+absl::Status RunFolder::Prepare() const {
+  for (const Path& folder : {journals(), checkpoints()}) {
+    std::error_code error;
+    if (fs::create_directories(folder, error); error)
+      return Invalid("cannot write to ", root_.string(), ": ", error.message());
+  }
+  return absl::OkStatus();
 }
 
-absl::Status RunFolder::ClaimForStudies(bool overwrite, std::span<const RunFolder> studies) const {
+absl::Status RunFolder::List(std::span<const RunFolder> studies) const {
   if (Exists(study_list()) && Studies().empty()) {
     return Invalid(study_list().string(),
                    " is not from a run, and would be replaced; choose another --out");
   }
-  LINKLOOP_TRY(Prepare(overwrite, root_));
-  LINKLOOP_ASSIGN(OutputFile list, OutputFile::Create(study_list(), OutputFile::IfExists::kFail));
+  LINKLOOP_ASSIGN(OutputFile list, OutputFile::Create(study_list()));
   list.Write(absl::StrCat(kListHeading, "\n"));
   for (const RunFolder& study : studies) list.Write(study.root_.filename().string() + "\n");
   return list.Close();

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "sim/output/message_file.h"
+#include "sim/output/output_file.h"
 
 namespace linkloop {
 
@@ -31,6 +31,12 @@ class RunFolder {
   Path organic_journal() const { return journals() / "organic.pb"; }
   Path journal(uint32_t arm, uint32_t replicate) const;
 
+  // That of a step within the log that a later event has closed, and that of any later step. Only
+  // the first still holds once the log has grown.
+  Path checkpoint(uint32_t arm, uint32_t replicate, bool closed) const;
+
+  bool IsRun() const;
+
   // The folder for one of several studies, which count from 0.
   RunFolder ForStudy(size_t index, const std::string& name) const;
 
@@ -43,18 +49,19 @@ class RunFolder {
   // Whether a run that reads `inputs` may go here. Changes nothing.
   absl::Status CheckAvailable(bool overwrite, std::span<const Path> inputs) const;
 
-  // Each makes the folder ready, and creates the trace or the list of studies. Of two runs that try
-  // at once, one fails.
-  absl::StatusOr<MessageWriter> Claim(bool overwrite) const;
-  absl::Status ClaimForStudies(bool overwrite, std::span<const RunFolder> studies) const;
+  // Removes any run that it holds. The caller must have its lock.
+  absl::Status Clear() const;
+
+  // Each makes it ready, for a study or as the list of several.
+  absl::Status Prepare() const;
+  absl::Status List(std::span<const RunFolder> studies) const;
 
  private:
   Path journals() const { return root_ / "journals"; }
+  Path checkpoints() const { return root_ / "checkpoints"; }
   Path study_list() const { return root_ / "studies.txt"; }
-  bool IsRun() const;
   std::vector<Path> ExistingFiles() const;
   bool Holds(const Path& path) const;
-  absl::Status Prepare(bool overwrite, const Path& folder) const;
 
   Path root_;
 };

@@ -71,8 +71,8 @@ absl::StatusOr<Snapshot> ReadSnapshot(const RunFolder& folder, const proto::Head
   std::iota(snapshot.labels.begin(), snapshot.labels.end(), 0);
   LinkTable modelled;
   LinkTable dropped;
-  LINKLOOP_TRY(
-      ReadArmJournal(folder.journal(arm, replicate), step, users, [&](const proto::Entry& entry) {
+  LINKLOOP_TRY(ReadArmJournal(
+      folder.journal(arm, replicate), step, snapshot.population, [&](const proto::Entry& entry) {
         return Follow(entry.made(), entry.ended(), modelled) &&
                Follow(entry.dropped(), entry.restored(), dropped) &&
                Follow(entry.moves(), snapshot.labels) &&

@@ -74,11 +74,10 @@ class Reader {
     for (uint32_t replicate = 0; replicate < replicates; ++replicate) {
       const std::filesystem::path path = folder_.journal(arm, replicate);
       Counts counts = organic_;
-      LINKLOOP_TRY(
-          ReadArmJournal(path, step_, population_.ids.size(), [&](const proto::Entry& entry) {
-            counts.Follow(entry, population_);
-            return true;
-          }));
+      LINKLOOP_TRY(ReadArmJournal(path, step_, population_, [&](const proto::Entry& entry) {
+        counts.Follow(entry, population_);
+        return true;
+      }));
       if (!AddToHistogram(counts.in, standing.in_degrees) ||
           !AddToHistogram(counts.out, standing.out_degrees)) {
         return Damaged(path.string());
@@ -113,6 +112,7 @@ class Reader {
     std::ranges::partial_sort_copy(losses, best);
     for (const auto& [loss, user] : best) {
       standing.gainers.push_back({std::string(population_.ids[user]),
+                                  std::string(population_.handles[user]),
                                   std::string(population_.GroupName(user)), control_[user], -loss});
     }
   }

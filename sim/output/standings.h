@@ -27,6 +27,7 @@ using Mixing = std::map<Link, int64_t>;
 struct Standing {
   struct Gainer {
     std::string id;
+    std::string handle;
     std::string group;
     double before = 0;
     double gain = 0;

@@ -45,6 +45,7 @@ struct Summary {
   uint32_t step = 0;  // The last, or where links lapse the last that the log covers whole.
   uint32_t baseline = 0;
   std::vector<ArmSummary> arms;  // The control first.
+  size_t unbegun_studies = 0;    // Of its sweep.
 };
 
 Summary Summarise(const Trace& trace, uint32_t baseline);

@@ -11,12 +11,10 @@
 #include "absl/status/statusor.h"
 #include "google/protobuf/descriptor.h"
 #include "proto/trace.pb.h"
+#include "sim/output/csv_writer.h"
 #include "sim/time.h"
 
 namespace linkloop {
-
-// Of trace.pb and the journals beside it. Version 2 only adds fields to version 1.
-inline constexpr uint32_t kFormatVersion = 2;
 
 struct Column {
   bool is_of(const google::protobuf::Descriptor* measures) const {
@@ -37,9 +35,8 @@ class Trace {
   // Without any rows yet.
   explicit Trace(proto::Header header);
 
-  // False if the record has no place in the table, or its place is taken.
-  bool Add(const proto::Record& record);
-  bool complete() const { return rows_ == filled_.size(); }
+  // Passes over a record that lies outside the table.
+  void Add(const proto::Record& record);
 
   const proto::Header& header() const { return header_; }
   const std::vector<Column>& columns() const { return columns_; }
@@ -55,7 +52,7 @@ class Trace {
   bool IsCutShort(uint32_t step, size_t column) const;
 
   // NaN if it is undefined.
-  double at(uint32_t arm, uint32_t replicate, uint32_t step, size_t column) const {
+  const double& at(uint32_t arm, uint32_t replicate, uint32_t step, size_t column) const {
     return values_[Row(arm, replicate, step) * columns_.size() + column];
   }
 
@@ -68,17 +65,25 @@ class Trace {
   std::vector<Column> columns_;
   std::vector<Time> times_;
   std::vector<double> values_;
-  std::vector<bool> filled_;
-  size_t rows_ = 0;
+
   Duration every_;
 };
 
-absl::StatusOr<proto::Header> ReadHeader(const std::filesystem::path& path);
-
-// Of a finished run.
-absl::StatusOr<Trace> ReadTrace(const std::filesystem::path& path);
-
 absl::Status WriteTraceCsv(const Trace& trace, const std::filesystem::path& path);
+
+// The same table with its rows as they come, for a stream.
+class LiveTraceCsv {
+ public:
+  LiveTraceCsv(const proto::Header& header, OutputFile file);
+
+  void Add(const proto::Record& record);
+  absl::Status Flush() { return csv_.Flush(); }
+
+ private:
+  proto::Scenario scenario_;
+  std::vector<Column> columns_;
+  CsvWriter csv_;
+};
 
 }  // namespace linkloop
 

@@ -11,8 +11,6 @@
 namespace linkloop {
 namespace {
 
-constexpr int64_t kMostSteps = 1'000'000;
-
 absl::StatusOr<Duration> ParsePositive(const proto::Scenario& scenario, absl::string_view field,
                                        const std::string& text) {
   const std::string name = Named(scenario, field);
@@ -52,7 +50,8 @@ absl::StatusOr<Clock> Clock::For(const proto::Scenario& scenario) {
     LINKLOOP_ASSIGN(clock.lifetime,
                     ParsePositive(scenario, "link_lifetime", scenario.link_lifetime()));
   }
-  LINKLOOP_TRY(StepsBeyond(scenario, kSecond, 1).status());
+  LINKLOOP_ASSIGN(const int64_t beyond, StepsBeyond(scenario, kSecond, 1));
+  clock.goes_on = beyond > 0;
   return clock;
 }
 
@@ -60,6 +59,7 @@ absl::Status Clock::Fit(Time first, Time last, proto::Scenario& scenario) {
   const Duration span = last - first;
   origin = first;
   last_event = last;
+  open = false;
   if (!scenario.has_warmup()) warmup = span < 10 * kSecond ? 0 : RoundDuration(span / 10);
   if (warmup > span) {
     return Invalid(Named(scenario, "warmup"), " is ", scenario.warmup(),
@@ -91,6 +91,15 @@ absl::Status Clock::Fit(Time first, Time last, proto::Scenario& scenario) {
   log_steps = static_cast<uint32_t>(within + 1);
   steps = static_cast<uint32_t>(log_steps + beyond);
   return absl::OkStatus();
+}
+
+void Clock::Open(Time first, uint32_t most_steps) {
+  origin = first;
+  last_event = kEndOfTime;
+  if (every == 0) every = step;
+  log_steps = steps =
+      static_cast<uint32_t>(std::min<int64_t>(most_steps, 2 + (kLatest - end(0)) / step));
+  open = true;
 }
 
 int64_t Clock::StepFrom(Time time) const {

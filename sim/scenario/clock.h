@@ -14,6 +14,8 @@
 
 namespace linkloop {
 
+inline constexpr int64_t kMostSteps = 1'000'000;
+
 // Step 0 is the warm-up. Each step includes its start and not its end.
 struct Clock {
   // Takes what the scenario says, and checks all that can be checked without the log.
@@ -21,6 +23,9 @@ struct Clock {
 
   // Fits it to a log's first and last event, and writes what it chose into the scenario.
   absl::Status Fit(Time first, Time last, proto::Scenario& scenario);
+
+  // For a stream, until Fit() is called at its end: there are as many steps as there may be.
+  void Open(Time first, uint32_t most_steps);
 
   Time start(uint32_t index) const { return index == 0 ? origin : end(index - 1); }
   Time end(uint32_t index) const { return origin + warmup + index * step; }
@@ -37,6 +42,8 @@ struct Clock {
   std::optional<Duration> lifetime;
   uint32_t log_steps = 0;  // Up to the one with the last event.
   uint32_t steps = 0;
+  bool goes_on = false;  // Beyond the log.
+  bool open = false;
 };
 
 // The 0.5 of "50%", if the text has that form and is not negative.

@@ -5,9 +5,11 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/spelling.h"
 #include "core/status.h"
+#include "google/protobuf/reflection.h"
 #include "google/protobuf/text_format.h"
 #include "proto/notes.pb.h"
 #include "sim/scenario/places.h"
@@ -61,10 +63,28 @@ bool NamesFile(const Option& option) {
 }
 
 bool IsSet(const Message& message, const Option& option) {
+  if (option.is_repeated()) return !ValuesOf(message, option).empty();
   return message.GetReflection()->HasField(message, FieldOf(message, option));
 }
 
+std::vector<std::string> ValuesOf(const Message& message, const Option& option) {
+  if (!option.is_repeated()) return {TextOf(message, option)};
+  const auto values = message.GetReflection()->GetRepeatedFieldRef<std::string>(message, &option);
+  std::vector<std::string> texts(values.size());
+  for (int i = 0; i < values.size(); ++i) texts[i] = values.Get(i);
+  return texts;
+}
+
+void SetValues(const Option& option, const std::vector<std::string>& values, Message& message) {
+  const google::protobuf::Reflection& fields = *message.GetReflection();
+  if (!option.is_repeated())
+    return fields.SetString(&message, FieldOf(message, option), values.back());
+  fields.ClearField(&message, &option);
+  for (const std::string& value : values) fields.AddString(&message, &option, value);
+}
+
 std::string TextOf(const Message& message, const Option& option) {
+  if (option.is_repeated()) return absl::StrJoin(ValuesOf(message, option), ", ");
   const Option* const field = FieldOf(message, option);
   if (field->cpp_type() == Option::CPPTYPE_STRING) {
     return message.GetReflection()->GetString(message, field);
@@ -81,7 +101,8 @@ absl::Status SetOption(const Option& option, const std::string& text, absl::stri
   SetPlace(message, option.name(), place);
   switch (option.cpp_type()) {
     case Option::CPPTYPE_STRING:
-      fields.SetString(&message, field, text);
+      if (option.is_repeated()) SetPlace(message, absl::StrCat(option.name(), " 0"), place);
+      SetValues(option, {text}, message);
       return absl::OkStatus();
     case Option::CPPTYPE_BOOL:
       if (text != "true" && text != "false") {

@@ -43,6 +43,10 @@ std::string TextOf(const Message& message, const Option& option);
 absl::Status SetOption(const Option& option, const std::string& text, absl::string_view place,
                        Message& message);
 
+// For an option of text that may have several values. Setting it to one replaces them all.
+std::vector<std::string> ValuesOf(const Message& message, const Option& option);
+void SetValues(const Option& option, const std::vector<std::string>& values, Message& message);
+
 // Checks the ranges of those of the declared options that are set.
 absl::Status CheckOptions(const google::protobuf::Descriptor& declared, const Message& message);
 

@@ -35,7 +35,7 @@ std::string Named(const Message& message, absl::string_view field) {
 }
 
 absl::Status At(absl::string_view place, const absl::Status& status) {
-  return status.ok() ? status : Invalid(place, status.message());
+  return status.ok() || absl::IsCancelled(status) ? status : Invalid(place, status.message());
 }
 
 }  // namespace linkloop

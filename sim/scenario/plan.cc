@@ -17,7 +17,6 @@
 namespace linkloop {
 namespace {
 
-constexpr int64_t kMostRows = 10'000'000;
 constexpr int64_t kMostCells = 500'000'000;
 
 absl::Status ReadArms(Plan& plan) {
@@ -126,6 +125,32 @@ void AddPeriods(const Plan& plan, uint32_t arm, proto::Header& header) {
   }
 }
 
+absl::Status FitSchedules(Plan& plan) {
+  proto::Scenario& scenario = plan.scenario;
+  if (scenario.cohort() && plan.clock.warmup == 0) {
+    return Invalid(Named(scenario, "cohort"), " is set, but with no warm-up nobody is present at ",
+                   "step 0; give a warmup");
+  }
+  for (int index = 0; index < scenario.arm_size(); ++index) {
+    auto& own = *scenario.mutable_arm(index)->mutable_window();
+    LINKLOOP_TRY(
+        plan.schedules[index].Fit(plan.clock, own.empty() ? *scenario.mutable_window() : own));
+  }
+  return absl::OkStatus();
+}
+
+int64_t MostRows(const Plan& plan) { return std::min(kMostRows, kMostCells / plan.columns()); }
+
+absl::Status CheckRows(const Plan& plan) {
+  const int64_t rows =
+      int64_t{plan.clock.steps} * plan.scenario.arm_size() * plan.scenario.replicates();
+  const int64_t most = MostRows(plan);
+  if (rows <= most) return absl::OkStatus();
+  return Invalid("arms x replicates x steps is ", rows, "; the limit is ", most,
+                 most < kMostRows ? " with this many groups and treated shares" : "",
+                 ", so lengthen --step or lower --replicates");
+}
+
 }  // namespace
 
 absl::StatusOr<Plan> Plan::For(proto::Scenario scenario) {
@@ -147,26 +172,30 @@ absl::StatusOr<Plan> Plan::For(proto::Scenario scenario) {
 }
 
 absl::Status Plan::Fit(const proto::InputSummary& log) {
+  LINKLOOP_TRY(Close(log));
+  return FitSchedules(*this);
+}
+
+absl::Status Plan::Open(const proto::InputSummary& log) {
+  input = log;
+  clock.Open(log.first_time(),
+             std::clamp<int64_t>(MostRows(*this) / scenario.arm_size() / scenario.replicates(), 2,
+                                 kMostSteps + 1));
+  if (!scenario.has_every()) scenario.set_every(scenario.step());
+  LINKLOOP_TRY(CheckRows(*this));
+  return FitSchedules(*this);
+}
+
+absl::Status Plan::Close(const proto::InputSummary& log) {
   input = log;
   LINKLOOP_TRY(clock.Fit(log.first_time(), log.last_time(), scenario));
-  if (scenario.cohort() && clock.warmup == 0) {
-    return Invalid(Named(scenario, "cohort"), " is set, but with no warm-up nobody is present at ",
-                   "step 0; give a warmup");
-  }
-  for (int index = 0; index < scenario.arm_size(); ++index) {
-    auto& own = *scenario.mutable_arm(index)->mutable_window();
-    LINKLOOP_TRY(schedules[index].Fit(clock, own.empty() ? *scenario.mutable_window() : own));
-  }
-  const int64_t rows = int64_t{clock.steps} * scenario.arm_size() * scenario.replicates();
-  const int64_t columns = proto::Measures::descriptor()->field_count() +
-                          proto::SubsetMeasures::descriptor()->field_count() * std::ssize(subsets) +
-                          proto::GroupMeasures::descriptor()->field_count() * log.group_size();
-  if (const int64_t most = std::min(kMostRows, kMostCells / columns); rows > most) {
-    return Invalid("arms x replicates x steps is ", rows, "; the limit is ", most,
-                   most < kMostRows ? " with this many groups and treated shares" : "",
-                   ", so lengthen --step or lower --replicates");
-  }
-  return absl::OkStatus();
+  return CheckRows(*this);
+}
+
+int64_t Plan::columns() const {
+  return proto::Measures::descriptor()->field_count() +
+         proto::SubsetMeasures::descriptor()->field_count() * std::ssize(subsets) +
+         int64_t{proto::GroupMeasures::descriptor()->field_count()} * input.group_size();
 }
 
 proto::Header Plan::MakeHeader() const {
@@ -174,6 +203,7 @@ proto::Header Plan::MakeHeader() const {
   *header.mutable_scenario() = Portable(scenario);
   *header.mutable_input() = input;
   header.set_steps(clock.steps);
+  if (clock.open) header.set_following(true);
   header.set_steps_beyond_log(clock.steps - clock.log_steps);
   for (const Subset& subset : subsets) AddSubset(*this, subset, *header.add_subset());
   for (uint32_t arm = 1; arm < schedules.size(); ++arm) AddPeriods(*this, arm, header);

@@ -16,6 +16,8 @@
 
 namespace linkloop {
 
+inline constexpr int64_t kMostRows = 10'000'000;
+
 // Users whose degrees are measured apart.
 struct Subset {
   enum Kind { kCohort, kTreated, kUntreated };
@@ -31,7 +33,14 @@ struct Plan {
   // Fits it to a log, choosing what the scenario leaves open.
   absl::Status Fit(const proto::InputSummary& log);
 
-  // Lacks only the versions and the study's name.
+  // The same for the start of a stream, and then for its end.
+  absl::Status Open(const proto::InputSummary& log);
+  absl::Status Close(const proto::InputSummary& log);
+
+  // Of the trace.
+  int64_t columns() const;
+
+  // Has what the plan itself says.
   proto::Header MakeHeader() const;
 
   proto::Scenario scenario;         // With defaults written out, and the control as its first arm.

@@ -15,6 +15,7 @@
 #include "core/status.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
+#include "sim/input/byte_source.h"
 #include "sim/scenario/options.h"
 #include "sim/scenario/places.h"
 #include "sim/scenario/sweep.h"
@@ -145,8 +146,9 @@ using PathChange = absl::FunctionRef<std::string(const std::string&)>;
 void ChangePaths(const google::protobuf::Descriptor& declared, PathChange change, Message& owner) {
   for (const Option* option : OptionsOf(declared)) {
     if (!NamesFile(*option) || TextOf(owner, *option).empty()) continue;
-    SetOption(*option, change(TextOf(owner, *option)), PlaceOf(owner, option->name()), owner)
-        .IgnoreError();
+    std::vector<std::string> paths = ValuesOf(owner, *option);
+    for (std::string& path : paths) path = path == kStandardInput ? path : change(path);
+    SetValues(*option, paths, owner);
   }
 }
 

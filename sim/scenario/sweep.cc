@@ -102,7 +102,7 @@ absl::Status SetSwept(const PlacedSweep& sweep, const std::string& value, proto:
     if (!spec.ok() && arm.has_predictor()) return At(PlaceOf(arm, "predictor"), spec.status());
     if (!spec.ok() ||
         std::ranges::count(spec->kind->options, sweep.option, &PredictorOption::name) == 0) {
-      return UnknownSweep(sweep, spec.ok() ? spec->kind : nullptr);
+      return UnknownSweep(sweep, spec.ok() ? spec->kind.get() : nullptr);
     }
     arm.set_predictor(absl::StrCat(arm.predictor(), ":", label));
     SetPlace(arm, "predictor", sweep.place);

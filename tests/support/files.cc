@@ -10,8 +10,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "sim/output/export.h"
+#include "sim/run/study.h"
 #include "sim/scenario/scenario_file.h"
-#include "sim/study.h"
 
 namespace linkloop {
 

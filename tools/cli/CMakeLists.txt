@@ -1,6 +1,9 @@
-add_executable(linkloop commands.cc layout.cc main.cc text.cc)
-target_precompile_headers(linkloop PRIVATE ${common_headers})
-target_link_libraries(linkloop PRIVATE linkloop_sim CLI11::CLI11)
+add_library(linkloop_program STATIC commands.cc layout.cc process.cc program.cc text.cc)
+target_precompile_headers(linkloop_program PRIVATE ${common_headers})
+target_link_libraries(linkloop_program PUBLIC linkloop_sim PRIVATE CLI11::CLI11)
+
+add_executable(linkloop main.cc)
+target_link_libraries(linkloop PRIVATE linkloop_program)
 set_target_properties(linkloop PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   INSTALL_RPATH_USE_LINK_PATH ON)

@@ -9,9 +9,12 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "sim/evaluate/offline.h"
 #include "sim/output/export.h"
+#include "sim/run/merge.h"
+#include "sim/run/slurm.h"
 #include "sim/scenario/options.h"
-#include "sim/study.h"
+#include "tools/cli/console.h"
 
 namespace linkloop {
 
@@ -20,20 +23,32 @@ struct ScenarioFlags {
   std::string file;
   std::optional<std::string> predictors;
   std::vector<std::string> sweeps;
-  std::vector<std::pair<const Option*, std::string>> options;
+  std::vector<std::pair<const Option*, std::vector<std::string>>> options;
 };
 
-absl::Status RunCommand(const ScenarioFlags& flags, StudyOptions options);
-absl::Status ReportCommand(const ReportOptions& options);
-absl::Status ExportCommand(const ExportOptions& options);
-absl::Status ConvertCommand(const ScenarioFlags& flags, const std::string& out);
-absl::Status InspectCommand(const ScenarioFlags& flags);
-absl::Status GenerateCommand(const ScenarioFlags& flags, const std::string& out,
-                             const std::string& groups);
-absl::Status EvaluateCommand(const ScenarioFlags& flags, const std::string& out,
-                             const std::string& roc, int threads);
-absl::Status RecommendCommand(const ScenarioFlags& flags, const std::string& out, int threads);
-absl::Status ListCommand();
+class Commands {
+ public:
+  Commands(const ScenarioFlags& flags, const Console& console) : flags_(flags), console_(console) {}
+
+  absl::Status Run(StudyOptions options) const;
+  absl::Status Submit(const StudyOptions& study, const SlurmOptions& slurm) const;
+  absl::Status Merge(const MergeOptions& options) const;
+  absl::Status Report(const ReportOptions& options) const;
+  absl::Status Export(const ExportOptions& options) const;
+  absl::Status Convert(const std::string& out) const;
+  absl::Status Inspect() const;
+  absl::Status Generate(const std::string& out, const std::string& groups) const;
+  absl::Status Evaluate(const std::string& out, const std::string& roc, int threads) const;
+  absl::Status Recommend(const std::string& out, int threads) const;
+  absl::Status List() const;
+
+ private:
+  absl::StatusOr<proto::Scenario> Scenario() const;
+  OfflineOptions Reporting(const std::string& out, const std::string& roc, int threads) const;
+
+  const ScenarioFlags& flags_;
+  const Console& console_;
+};
 
 }  // namespace linkloop
 

@@ -1,37 +1,47 @@
 #ifndef LINKLOOP_TOOLS_CLI_PROGRESS_BAR_H_
 #define LINKLOOP_TOOLS_CLI_PROGRESS_BAR_H_
 
-#include <unistd.h>
-
-#include <iostream>
 #include <string>
 
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
+#include "tools/cli/console.h"
 
 namespace linkloop {
 
-// Shows progress on standard error: a bar on a terminal, otherwise a line now and then.
+// Shows progress: in one line on a terminal, otherwise in a new one now and then.
 class ProgressBar {
  public:
+  explicit ProgressBar(const Console& console) : console_(console) {}
+
   double seconds() const { return absl::ToDoubleSeconds(absl::Now() - start_); }
 
   void Show(double done) {
-    const double now = seconds();
-    if (now - shown_at_ < (on_terminal_ ? 0.1 : 10)) return;
-    shown_at_ = now;
+    if (!IsDue()) return;
     constexpr int kWidth = 40;
     const std::string bar(static_cast<size_t>(done * kWidth), '#');
-    std::cerr << absl::StrFormat("[%-*s] %3.0f%%  %.0f s%s", kWidth, bar, 100 * done, now,
-                                 on_terminal_ ? "\r" : "\n");
+    Say(absl::StrFormat("[%-*s] %3.0f%%  %.0f s", kWidth, bar, 100 * done, shown_at_));
+  }
+
+  void Show(const std::string& line) {
+    if (IsDue()) Say(line);
   }
 
   void Clear() const {
-    if (on_terminal_ && shown_at_ > 0) std::cerr << "\x1b[2K";
+    if (console_.redraws && shown_at_ > 0) console_.say("\x1b[2K");
   }
 
  private:
-  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  bool IsDue() {
+    const double now = seconds();
+    if (now - shown_at_ < (console_.redraws ? 0.1 : 10)) return false;
+    shown_at_ = now;
+    return true;
+  }
+
+  void Say(const std::string& line) const { console_.say(line + (console_.redraws ? "\r" : "\n")); }
+
+  const Console& console_;
   absl::Time start_ = absl::Now();
   double shown_at_ = 0;
 };

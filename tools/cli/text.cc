@@ -82,6 +82,14 @@ std::string DescribeInput(const proto::Input& input, const proto::InputSummary& 
   return FormatFacts("Read " + DescribeSource(input, summary), InputFacts(summary));
 }
 
+std::string DescribeStream(const proto::InputSummary& summary) {
+  std::vector<Fact> facts = InputFacts(summary);
+  std::erase_if(facts, [](const Fact& fact) {
+    return fact.label != "layout" && fact.label != "late events";
+  });
+  return FormatFacts("Following standard input from " + FormatTime(summary.first_time()), facts);
+}
+
 std::string DescribeProfile(const LogProfile& profile) {
   Table counts = {{"\nCounts"},
                   {"distinct links", Grouped(profile.links)},
@@ -102,14 +110,19 @@ std::string DescribeProfile(const LogProfile& profile) {
   return Format(counts, "lr") + Format(activity, "lrrrl");
 }
 
-std::string DescribeRun(const proto::Header& header) {
+std::string DescribeRun(const proto::Header& header, std::optional<uint64_t> kept) {
   const proto::Scenario& scenario = header.scenario();
   std::vector<std::string> arms;
   for (const proto::Arm& arm : scenario.arm()) arms.push_back(Printable(arm.name()));
+  std::vector<Fact> facts = RunFacts(header);
+  if (kept)
+    facts.push_back({"resumed", *kept == 0 ? "from the start"
+                                           : absl::StrCat("with ", Counted(*kept, "row"),
+                                                          " of the trace kept")});
   return FormatFacts(
       absl::StrCat(header.has_study() ? Printable(header.study()) + ": running " : "Running ",
                    Counted(scenario.replicates(), "replicate"), " of ", absl::StrJoin(arms, ", ")),
-      RunFacts(header));
+      facts);
 }
 
 std::string DescribeResults(const Results& results) {
@@ -122,8 +135,7 @@ std::string DescribeResults(const Results& results) {
     if (!several || !has_findings) {
       parts.push_back((several ? Printable(summary.name) + "\n" : "") + DescribeEffects(summary));
     }
-    for (const std::string& caveat :
-         summary.arms.size() > 1 ? Caveats(summary) : std::vector<std::string>()) {
+    for (const std::string& caveat : Caveats(summary)) {
       if (!absl::c_linear_search(caveats, caveat)) caveats.push_back(caveat);
     }
   }
@@ -177,9 +189,9 @@ std::string DescribeScores(const ScoreTable& scores) {
 
 std::string DescribeCatalogue() {
   Table predictors = {{"Predictors (--predictors name:option=value,name)"}};
-  for (const PredictorKind& kind : PredictorKinds()) {
-    predictors.push_back({kind.name, kind.help});
-    for (const PredictorOption& option : kind.options) {
+  for (const SharedKind& kind : PredictorKinds()) {
+    predictors.push_back({kind->name, kind->help});
+    for (const PredictorOption& option : kind->options) {
       predictors.push_back(
           {"  " + option.name,
            absl::StrCat(

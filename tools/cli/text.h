@@ -13,10 +13,13 @@
 namespace linkloop {
 
 std::string DescribeInput(const proto::Input& input, const proto::InputSummary& summary);
+std::string DescribeStream(const proto::InputSummary& summary);
 std::string DescribeProfile(const LogProfile& profile);
 
-// The clock, arms and acceptance of a run that is about to start.
-std::string DescribeRun(const proto::Header& header);
+// The clock, arms and acceptance of a run that is about to start, and how many rows a
+// resumed one keeps.
+std::string DescribeRun(const proto::Header& header, std::optional<uint64_t> kept);
+
 // One run's effects, or what holds across several.
 std::string DescribeResults(const Results& results);
 

@@ -99,4 +99,10 @@ void Partition::Shift(Label label, Volume less, Volume more) {
   expected_ += int64_t{total.out} * total.in;
 }
 
+void Partition::Keep(State& state, std::span<const Volume> volumes) {
+  state.Keep("labels", labels_);
+  if (state.restoring()) *this = Partition(std::move(labels_), volumes);
+  state.Keep("unused_labels", unused_);
+}
+
 }  // namespace linkloop

@@ -10,6 +10,8 @@
 #include <span>
 #include <vector>
 
+#include "core/state.h"
+
 namespace linkloop {
 
 using Label = uint32_t;
@@ -113,6 +115,9 @@ class Partition {
     if (to != from) Move(node, volume, to);
     return to != from;
   }
+
+  // The nodes' volumes are needed only to restore it.
+  void Keep(State& state, std::span<const Volume> volumes);
 
  private:
   // m times the links that chance would put between two volumes.

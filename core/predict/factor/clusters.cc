@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/sort.h"
+#include "core/predict/drawn_order.h"
 
 namespace linkloop {
 namespace {
@@ -58,10 +58,7 @@ float Clusters::Distance(UserId i, UserId j) const {
 // |W * F_k - F_j|^2 = W^2 . F_k^2 - 2 (W * F_j) . F_k + |F_j|^2, which is a matrix product.
 std::vector<float> Clusters::Shares(Draws draws) const {
   const uint32_t users = graph_.users();
-  std::vector<uint64_t> drawn(users);
-  for (UserId user = 0; user < users; ++user)
-    drawn[user] = draws.Bits(graph_.hash(user)) << 32 | user;
-  Sort(drawn);
+  const std::vector<uint64_t> drawn = DrawnOrder(graph_, draws);
   const Index width = features_.cols();
   Factors sample(std::min(users, kSampled), 2 * width);
   for (Index k = 0; k < sample.rows(); ++k) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/status.h"
+#include "hwy/highway.h"
 #include "oneapi/tbb/blocked_range.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/parallel_reduce.h"
@@ -12,6 +13,7 @@
 extern "C" {
 void openblas_set_num_threads(int threads);
 int openblas_get_parallel();
+char* openblas_get_corename();
 [[gnu::weak]] int blas_thread_shutdown_();  // Only the threaded builds have it.
 }
 
@@ -28,6 +30,11 @@ constexpr Index kBlock = 1024;
 }
 
 }  // namespace
+
+std::string ProcessorKind() {
+  return absl::StrCat(hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()),
+                      " with OpenBLAS for ", openblas_get_corename());
+}
 
 absl::Status CheckBlas() {
   if (openblas_get_parallel() != 0 || tbb::this_task_arena::max_concurrency() == 1)

@@ -8,6 +8,7 @@
 
 #include <Eigen/Core>
 #include <cstdint>
+#include <string>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -21,6 +22,10 @@ using Eigen::Index;
 inline FactorView Rows(const Factors& a, Index first, Index count) {
   return {a.data() + first * a.cols(), count, a.cols()};
 }
+
+// The instructions that Highway and OpenBLAS use here. The last digits of scores can depend on
+// them.
+std::string ProcessorKind();
 
 // Comes before any product.
 absl::Status CheckBlas();

@@ -156,7 +156,7 @@ double LeastSquares::SetConfidences(const Graph& graph, std::span<const float> w
 void LeastSquares::Fit(const Graph& graph, Options options, std::span<const float> weights,
                        Draws draws) {
   options_ = options;
-  const Twins before = matrix_ ? std::move(matrix_->targets) : Twins();
+  const Twins before = std::move(last_targets());
   // No singular value of such a block, weighted by c, exceeds lambda, so its best factors are 0.
   const double surest = options.confidence * (weights.empty() ? 1 : std::ranges::max(weights));
   const TwinMatrix& matrix = matrix_.emplace(graph, weights, std::pow(options.lambda / surest, 2));
@@ -197,6 +197,13 @@ void LeastSquares::SourceRow(UserId user, float* row) const {
   std::vector<float> duals(matrix_->sources.links[group].size());
   SolveRow(/*of_source=*/true, group, targets_, 1e-3F, duals.data(), row);
   Vector(row, targets_.cols()) /= matrix_->sources.scale[group];
+}
+
+void LeastSquares::Keep(State& state) {
+  state.Keep("twins", last_targets().of);
+  state.Keep("scales", last_targets().scale);
+  state.KeepMatrix("targets", targets_);
+  state.KeepMatrix("metric", metric_);
 }
 
 }  // namespace linkloop

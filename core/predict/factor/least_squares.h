@@ -22,6 +22,7 @@
 #include "core/graph/graph.h"
 #include "core/predict/factor/dense.h"
 #include "core/predict/factor/twins.h"
+#include "core/state.h"
 
 namespace linkloop {
 
@@ -55,7 +56,11 @@ class LeastSquares {
   double objective() const { return objective_; }
   uint32_t sweeps() const { return sweeps_; }
 
+  // What the next fit starts from.
+  void Keep(State& state);
+
  private:
+  Twins& last_targets() { return matrix_ ? matrix_->targets : restored_targets_; }
   double SetConfidences(const Graph& graph, std::span<const float> weights);
   void Carry(const Graph& graph, const Twins& before, Draws draws);
   double Whiten(Factors& rows);
@@ -66,6 +71,7 @@ class LeastSquares {
 
   Options options_;
   std::optional<TwinMatrix> matrix_;
+  Twins restored_targets_;
   std::vector<float> confidences_;  // By the targets' twins.
   Factors targets_;
   // W'W, where the rows in hand are the true factors times W.

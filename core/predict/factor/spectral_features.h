@@ -8,6 +8,7 @@
 #include "core/draws.h"
 #include "core/graph/graph.h"
 #include "core/predict/factor/dense.h"
+#include "core/state.h"
 
 namespace linkloop {
 
@@ -18,6 +19,8 @@ class SpectralFeatures {
   // Goes on from the last call's vectors, for more steps the greater the share of the links that
   // has `changed` since. Rows have length 1, or 0 for a user without links.
   Factors Of(const Graph& graph, double changed, Draws draws);
+
+  void Keep(State& state) { state.KeepMatrix("eigenvectors", vectors_); }
 
  private:
   Factors vectors_;

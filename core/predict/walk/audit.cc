@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/sort.h"
+#include "core/predict/drawn_order.h"
 #include "oneapi/tbb/parallel_for.h"
 
 namespace linkloop {
@@ -16,13 +16,13 @@ constexpr double kCyclesAVisit = 0.12;
 constexpr uint32_t kStatesInCache = 50'000;
 
 std::vector<UserId> SampleUsers(const Graph& graph, Side side, Draws draws) {
-  std::vector<uint64_t> drawn;
-  for (UserId user = 0; user < graph.users(); ++user) {
-    if (!graph.side(user, side).empty()) drawn.push_back(draws.Bits(graph.hash(user)) << 32 | user);
+  std::vector<UserId> sample;
+  for (const uint64_t key : DrawnOrder(graph, draws)) {
+    const auto user = static_cast<UserId>(key);
+    if (sample.size() == kSampledUsers) break;
+    if (!graph.side(user, side).empty()) sample.push_back(user);
   }
-  Sort(drawn);
-  drawn.resize(std::min(drawn.size(), kSampledUsers));
-  return {drawn.begin(), drawn.end()};
+  return sample;
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ constexpr uint32_t kMostLinksPushedInFull = 50'000;
 // They are audited again when the number of links has changed by this share.
 constexpr double kMostWrong = 0.02;
 constexpr int kMostHalvings = 8;
+constexpr int kPushesFailed = kMostHalvings + 1;
 constexpr double kChangeBetweenAudits = 0.25;
 
 class Propagation final : public Predictor {
@@ -38,7 +39,7 @@ class Propagation final : public Predictor {
   absl::Status Prepare(const Graph& graph, const Request& request) override {
     rows_.reset();
     push_.reset();
-    LINKLOOP_ASSIGN(Walk walk, rule_(graph));
+    LINKLOOP_ASSIGN(Walk walk, rule_(graph, spectrum_));
     const WalkGraph& states = lists_.emplace(graph, std::move(walk), request.rules.ties).states();
     const absl::StatusOr<std::vector<double>> yield = states.SumsFrom(states.worth, 0.02);
     if (!yield.ok()) return Invalid(yield.status().message(), "; ", remedy_);
@@ -74,6 +75,12 @@ class Propagation final : public Predictor {
     }
   }
 
+  void Keep(State& state) override {
+    spectrum_.Keep(state);
+    state.Keep("audited_links", audited_links_);
+    state.Keep("halvings", halvings_);
+  }
+
  private:
   // False if they cannot be made accurate enough, or would then cost more than rows.
   bool PreparePushes(const Graph& graph, const std::vector<double>& yield, const Request& request) {
@@ -91,7 +98,7 @@ class Propagation final : public Predictor {
       if (cost > 1 && method_ == "auto") break;
       if (wrong <= kMostWrong) return true;
     }
-    halvings_ = kMostHalvings + 1;
+    halvings_ = kPushesFailed;
     return false;
   }
 
@@ -99,6 +106,7 @@ class Propagation final : public Predictor {
   std::string remedy_;
   std::string method_;
   double tolerance_;
+  SpectralRadius spectrum_;
   double audited_links_ = 0;
   int halvings_ = 0;
 

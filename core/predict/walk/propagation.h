@@ -10,12 +10,13 @@
 
 #include "absl/status/statusor.h"
 #include "core/predict/predictor.h"
+#include "core/predict/walk/spectral_radius.h"
 #include "core/predict/walk/walk.h"
 
 namespace linkloop {
 
-// Called once a round. It may keep state, and the walk may refer to the graph.
-using WalkRule = std::function<absl::StatusOr<Walk>(const Graph&)>;
+// Called once a round, always with the same SpectralRadius. The walk may refer to the graph.
+using WalkRule = std::function<absl::StatusOr<Walk>(const Graph&, SpectralRadius&)>;
 
 // Adds the engine's options to the predictor's own. `remedy` says how to make long walks count
 // less.

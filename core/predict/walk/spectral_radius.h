@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/graph/graph.h"
+#include "core/state.h"
 
 namespace linkloop {
 
@@ -17,6 +18,8 @@ class SpectralRadius {
  public:
   // Of the matrix whose rows are this side of each user. It is 0 if there is no cycle.
   double Of(const Graph& graph, Side side);
+
+  void Keep(State& state) { state.Keep("eigenvector", vector_); }
 
  private:
   std::vector<double> vector_;  // By user.

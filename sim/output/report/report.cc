@@ -10,6 +10,7 @@
 #include "sim/output/report/robustness.h"
 #include "sim/output/report/section.h"
 #include "sim/output/run_folder.h"
+#include "sim/output/trace_reader.h"
 #include "sim/scenario/places.h"
 #include "sim/scenario/plan.h"
 #include "sim/scenario/scenario_file.h"
@@ -30,10 +31,14 @@ struct NamedRun {
 
 // A study goes by its own name and another run by its folder's, unless that is ambiguous.
 absl::StatusOr<std::vector<NamedRun>> FindRuns(const ReportOptions& options,
-                                               std::vector<fs::path>& inputs) {
+                                               std::vector<fs::path>& inputs, size_t& unbegun) {
   std::vector<NamedRun> runs;
   for (const fs::path& path : options.runs) {
     std::vector<RunFolder> folders = RunFolder(path).Studies();
+    // A sweep that is unfinished has studies that it has not begun.
+    const size_t listed = folders.size();
+    while (folders.size() > 1 && !fs::exists(folders.back().trace())) folders.pop_back();
+    unbegun += listed - folders.size();
     if (folders.empty()) folders.emplace_back(path);
     for (const RunFolder& folder : folders) {
       LINKLOOP_ASSIGN(const proto::Header header, ReadHeader(folder.trace()));
@@ -77,7 +82,8 @@ absl::StatusOr<Results> RebuildReport(const ReportOptions& options) {
     return Invalid("a report on several runs needs a file of its own; name one with --out");
   }
   std::vector<fs::path> inputs;
-  LINKLOOP_ASSIGN(const std::vector<NamedRun> runs, FindRuns(options, inputs));
+  size_t unbegun = 0;
+  LINKLOOP_ASSIGN(const std::vector<NamedRun> runs, FindRuns(options, inputs, unbegun));
   Results results;
   const fs::path own = RunFolder(options.runs.front()).report();
   results.page = options.out.empty() ? own : options.out;
@@ -99,6 +105,7 @@ absl::StatusOr<Results> RebuildReport(const ReportOptions& options) {
     LINKLOOP_TRY(At(folder.root().string() + ": ", baseline.status()));
     Summary& summary = results.summaries.emplace_back(Summarise(trace, *baseline));
     if (runs.size() > 1) summary.name = name;
+    summary.unbegun_studies = unbegun;
     LINKLOOP_ASSIGN(const Standings standings, ReadStandings(folder, trace.header(), summary.step));
     *results.report.add_run() = SectionFor(trace, summary, standings);
   }

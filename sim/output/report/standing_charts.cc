@@ -33,11 +33,13 @@ std::vector<int> ChooseGroups(const proto::InputSummary& input, report::Run& run
   std::ranges::stable_sort(by_size, std::greater(),
                            [&](int group) { return input.group(group).users(); });
   std::vector<int> place(by_size.size());
-  for (int i = 0; i < input.group_size(); ++i) {
+  std::erase_if(by_size, [&](int group) { return input.group(group).users() == 0; });
+  const auto groups = static_cast<int>(by_size.size());
+  for (int i = 0; i < groups; ++i) {
     place[by_size[i]] = std::min(i, kMostGroups - 1);
     if (i >= kMostGroups) continue;
-    const bool merged = i == kMostGroups - 1 && input.group_size() > kMostGroups;
-    run.add_group()->set_name(merged ? absl::StrCat(input.group_size() - i, " others")
+    const bool merged = i == kMostGroups - 1 && groups > kMostGroups;
+    run.add_group()->set_name(merged ? absl::StrCat(groups - i, " others")
                                      : Printable(input.group(by_size[i]).name()));
   }
   return place;
@@ -89,9 +91,9 @@ void AddStandings(const Summary& summary, const Standings& standings, report::Ru
     SetTail(standing.in_degrees, standings.users, *arm.mutable_in_degrees());
     SetTail(standing.out_degrees, standings.users, *arm.mutable_out_degrees());
     arm.mutable_class_gain()->Add(standing.class_gains.begin(), standing.class_gains.end());
-    for (const auto& [id, group, before, gain] : standing.gainers) {
+    for (const auto& [id, handle, group, before, gain] : standing.gainers) {
       report::Arm::Gainer& gainer = *arm.add_gainer();
-      gainer.set_id(Printable(id));
+      gainer.set_id(Printable(handle.empty() ? id : absl::StrCat("@", handle, " (", id, ")")));
       gainer.set_group(Printable(group));
       gainer.set_before(before);
       gainer.set_gain(gain);

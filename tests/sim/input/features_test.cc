@@ -14,11 +14,14 @@ absl::StatusOr<EventLog> Read(const std::string& table, const std::string& categ
                               bool adds_users = false) {
   const Scratch scratch;
   proto::Input input;
-  input.set_events(scratch.Write("log.csv", "a,b,1600000000\nc,d,1600000001\n"));
+  input.add_events(scratch.Write("log.csv", "a,b,1600000000\nc,d,1600000001\n"));
   input.set_features(scratch.Write("features.csv", table));
   input.set_categorical(categorical);
   EventLog log = *ReadLog(input);
-  if (absl::Status status = ReadFeatures(input, adds_users, log); !status.ok()) return status;
+  if (absl::Status status =
+          ReadFeatures(input, adds_users ? Strangers::kAdd : Strangers::kIgnore, log);
+      !status.ok())
+    return status;
   return log;
 }
 

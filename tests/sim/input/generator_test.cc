@@ -22,7 +22,7 @@ proto::Generator Options(const std::string& text) {
 EventLog Generated(const std::string& options) {
   const Scratch scratch;
   proto::Input input;
-  input.set_events(scratch / "log.csv.gz");
+  input.add_events(scratch / "log.csv.gz");
   Require(WriteGeneratedLog(Options(options), input.events()));
   return ReadLog(input).value();
 }
@@ -53,7 +53,7 @@ TEST(Generator, AsAnInputGivesWhatItsFilesWould) {
   proto::Input direct;
   *direct.mutable_generate() = Options("events: 2000 communities: 12");
   proto::Input stored;
-  stored.set_events(scratch / "log.csv");
+  stored.add_events(scratch / "log.csv");
   stored.set_groups(scratch / "groups.csv");
   Require(WriteGeneratedLog(direct.generate(), stored.events(), stored.groups()));
   const EventLog log = ReadLog(direct).value();

@@ -10,7 +10,7 @@ namespace {
 std::string GroupsFrom(const std::string& table) {
   const Scratch scratch;
   proto::Input input;
-  input.set_events(scratch.Write("log.csv", "source,target,time\n1,2,10\n007,d,20\n"));
+  input.add_events(scratch.Write("log.csv", "source,target,time\n1,2,10\n007,d,20\n"));
   input.set_groups(scratch.Write("groups.csv", table));
   const absl::StatusOr<EventLog> log = ReadLog(input);
   if (!log.ok()) return std::string(log.status().message());

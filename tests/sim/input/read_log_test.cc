@@ -18,7 +18,7 @@ std::string Read(const std::string& bytes, const std::string& options = "") {
   const Scratch scratch;
   proto::Input input;
   EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(options, &input));
-  input.set_events(scratch.Write("log", bytes));
+  input.add_events(scratch.Write("log", bytes));
   const absl::StatusOr<EventLog> log = ReadLog(input);
   if (!log.ok()) return std::string(log.status().message());
   std::string text;
@@ -168,7 +168,7 @@ TEST(ReadLog, ReadsTheRealLogs) {
       {"radoslaw/out.radoslaw_email.gz", "", 82'927}};
   for (const auto& [name, columns, rows] : logs) {
     proto::Input input;
-    input.set_events(SharedFile("data/") + name);
+    input.add_events(SharedFile("data/") + name);
     input.set_columns(columns);
     const absl::StatusOr<EventLog> log = ReadLog(input);
     ASSERT_TRUE(log.ok()) << log.status();

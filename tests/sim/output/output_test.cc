@@ -4,6 +4,7 @@
 #include "sim/output/export.h"
 #include "sim/output/message_file.h"
 #include "sim/output/report/report.h"
+#include "sim/output/trace_reader.h"
 #include "sim/scenario/scenario_file.h"
 #include "tests/support/files.h"
 
@@ -47,9 +48,9 @@ TEST(Export, RefusesAJournalThatIsCutShortAndANewerFormat) {
   proto::Header header;
   header.set_format_version(kFormatVersion + 1);
   std::filesystem::remove(scratch / "run/trace.pb");
-  absl::StatusOr<MessageWriter> writer = MessageWriter::Create(scratch / "run/trace.pb");
-  writer->Write(header);
-  Require(writer->Flush());
+  OutputFile file = OutputFile::Create(scratch / "run/trace.pb").value();
+  WriteMessage(header, file);
+  Require(file.Close());
   EXPECT_THAT(std::string(Export(options).status().message()), HasSubstr("upgrade linkloop"));
 }
 

@@ -1,0 +1,19 @@
+// How much memory this process may use.
+
+#ifndef LINKLOOP_SIM_MEMORY_H_
+#define LINKLOOP_SIM_MEMORY_H_
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+
+namespace linkloop {
+
+// In bytes: the least of the machine's, its control group's and its own limits.
+double MemoryLimit();
+
+// Refuses work that needs at least `bytes`, if that is more.
+absl::Status CheckMemory(double bytes, absl::string_view work, absl::string_view remedy);
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_SIM_MEMORY_H_

@@ -1,0 +1,21 @@
+#ifndef LINKLOOP_SIM_RUN_STREAM_H_
+#define LINKLOOP_SIM_RUN_STREAM_H_
+
+#include <functional>
+
+#include "absl/status/statusor.h"
+#include "sim/run/simulation.h"
+
+namespace linkloop {
+
+// How long a step waits for late events. Refuses a scenario that a stream cannot run.
+absl::StatusOr<Duration> ToleranceOf(const Plan& plan);
+
+// Runs a study on standard input, each step as soon as a later event closes it. The plan is yet to
+// be fitted.
+absl::Status FollowStream(Plan plan, const Destination& destination, const StudyOptions& options,
+                          const std::function<absl::Status()>& claim);
+
+}  // namespace linkloop
+
+#endif  // LINKLOOP_SIM_RUN_STREAM_H_
