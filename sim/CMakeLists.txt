@@ -11,10 +11,12 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(linkloop_sim STATIC ${sources} ${embedded})
 target_compile_definitions(linkloop_sim PUBLIC LINKLOOP_VERSION="${PROJECT_VERSION}")
-target_include_directories(linkloop_sim SYSTEM PRIVATE ${CSV_INCLUDE_DIR} ${STEMMER_INCLUDE_DIR})
+
 target_link_libraries(linkloop_sim
   PUBLIC linkloop_core linkloop_proto absl::str_format absl::time
   PRIVATE ICU::uc LibArchive::LibArchive LibXml2::LibXml2 simdjson::simdjson ZLIB::ZLIB
-          ${CSV_LIBRARY}
-          ${STEMMER_LIBRARY})
+          ${CSV_LIBRARY} ${STEMMER_LIBRARY})
+if(LINKLOOP_SANITIZE)
+  target_compile_options(linkloop_sim PRIVATE -fsanitize=fuzzer-no-link)
+endif()
 target_precompile_headers(linkloop_sim PRIVATE ${common_headers})

@@ -21,18 +21,20 @@ absl::StatusOr<CsvWriter> CsvWriter::Create(const std::filesystem::path& path,
 }
 
 CsvWriter& CsvWriter::Text(absl::string_view text) {
-  const std::string cell = absl::StrCat(NeedsGuard(text) ? "'" : "", text);
-  if (std::ranges::none_of(cell, [](char c) {
-        return c == ',' || c == '"' || c == ';' || absl::ascii_iscntrl(c);
-      })) {
-    return Cell(cell);
-  }
+  const bool needs_quotes = std::ranges::any_of(
+      text, [](char c) { return c == ',' || c == '"' || c == ';' || absl::ascii_iscntrl(c); });
+  const bool needs_guard = NeedsGuard(text);
+  if (!needs_quotes && !needs_guard) return Cell(text);
+  const std::string cell = absl::StrCat(needs_guard ? "'" : "", text);
+  if (!needs_quotes) return Cell(cell);
   std::string quoted(2 * cell.size() + 2, '\0');
   quoted.resize(csv_write(quoted.data(), quoted.size(), cell.data(), cell.size()));
   return Cell(quoted);
 }
 
 CsvWriter& CsvWriter::Count(uint64_t count) { return Cell(absl::AlphaNum(count).Piece()); }
+
+CsvWriter& CsvWriter::Whole(int64_t number) { return Cell(absl::AlphaNum(number).Piece()); }
 
 CsvWriter& CsvWriter::Real(std::optional<double> value) {
   if (!value) return Cell("");
@@ -43,8 +45,20 @@ CsvWriter& CsvWriter::Real(std::optional<double> value) {
 }
 
 CsvWriter& CsvWriter::Instant(Time time) {
-  if (std::exchange(last_time_, time) != time) last_time_text_ = FormatTime(time);
-  return Cell(last_time_text_);
+  if (time % kSecond != 0 || time < kEarliest || time > kLatest) return Cell(FormatTime(time));
+  if (time < day_ || time >= day_ + kDay) {
+    day_ = time - (time - kEarliest) % kDay;
+    day_text_ = FormatTime(day_);
+  }
+  // The text ends in hh:mm:ssZ.
+  auto digit = day_text_.end() - 9;
+  for (const Duration part :
+       {(time - day_) / kHour, (time - day_) / kMinute % 60, (time - day_) / kSecond % 60}) {
+    digit[0] = static_cast<char>('0' + part / 10);
+    digit[1] = static_cast<char>('0' + part % 10);
+    digit += 3;
+  }
+  return Cell(day_text_);
 }
 
 CsvWriter& CsvWriter::Cell(absl::string_view cell) {

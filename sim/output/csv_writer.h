@@ -28,6 +28,7 @@ class CsvWriter {
   CsvWriter& Text(absl::string_view text);
 
   CsvWriter& Count(uint64_t count);
+  CsvWriter& Whole(int64_t number);
 
   // With all its digits, and never in the form of an integer, so that a column reads back as one
   // type whatever its values. Empty if undefined.
@@ -55,8 +56,8 @@ class CsvWriter {
 
   OutputFile file_;
   std::string row_;
-  std::optional<Time> last_time_;  // Times repeat, and are slow to format.
-  std::string last_time_text_;
+  Time day_ = kEarliest - kDay;  // Days repeat, and are slow to format.
+  std::string day_text_;
 };
 
 }  // namespace linkloop

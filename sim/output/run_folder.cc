@@ -64,6 +64,12 @@ std::vector<RunFolder> RunFolder::Studies() const {
   return studies;
 }
 
+std::vector<RunFolder> RunFolder::BegunStudies() const {
+  std::vector<RunFolder> studies = Studies();
+  while (studies.size() > 1 && !Exists(studies.back().trace())) studies.pop_back();
+  return studies.empty() ? std::vector{*this} : studies;
+}
+
 bool RunFolder::IsRun() const { return Exists(trace()) || !Studies().empty(); }
 
 // The trace or list goes last, so that what an interrupted --overwrite leaves is still a run.

@@ -43,6 +43,9 @@ class RunFolder {
   // Those that it lists. None if it is a single study.
   std::vector<RunFolder> Studies() const;
 
+  // Those of them that have begun, or else itself.
+  std::vector<RunFolder> BegunStudies() const;
+
   // Refuses a file to write to if it is part of any run, or is one of the `inputs`.
   static absl::Status CheckDestination(const Path& path, std::span<const Path> inputs = {});
 

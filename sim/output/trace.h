@@ -51,6 +51,9 @@ class Trace {
   // Whether the value rests on a round whose time the log does not fill, and so is too low.
   bool IsCutShort(uint32_t step, size_t column) const;
 
+  // By arm, replicate, step and column.
+  std::span<const double> values() const { return values_; }
+
   // NaN if it is undefined.
   const double& at(uint32_t arm, uint32_t replicate, uint32_t step, size_t column) const {
     return values_[Row(arm, replicate, step) * columns_.size() + column];

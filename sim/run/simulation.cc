@@ -127,8 +127,9 @@ absl::Status Simulation::RunUnits() {
   const auto note = [&](const absl::Status& outcome, double work) {
     const std::scoped_lock lock(mutex);
     status.Update(outcome);
-    status.Update(CheckStop());
+
     if (work > 0 && !plan_.clock.open) options_.on_progress((done += work) / total);
+    status.Update(CheckStop());
     return status;
   };
   const size_t workers = std::min(

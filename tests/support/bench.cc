@@ -15,7 +15,7 @@ absl::Status Bench::TryToFollow(Batch batch, Users audience, bool far_pairs) {
   text_.Weigh(graph_.users());
   predictor_->Observe(graph_, change_);
   return predictor_->Prepare(graph_, {audience.empty() ? everyone_ : audience, RulesFor(10, 0),
-                                      &text_, &features_, far_pairs});
+                                      &text_, &features_, nullptr, far_pairs});
 }
 
 void Bench::Follow(Batch batch, Users audience, bool far_pairs) {

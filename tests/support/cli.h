@@ -33,16 +33,20 @@ class Cli : public testing::Test {
 
   std::string File(const std::string& name) const { return Contents(scratch_ / name); }
 
-  Scratch scratch_;
-
- private:
-  int Call(const std::string& arguments) const {
-    const std::string command = absl::StrCat("cd '", scratch_ / "", "' && '" LINKLOOP_PROGRAM "' ",
-                                             arguments, " >stdout 2>stderr");
+  // The exit status of a script, in which $LINKLOOP is the program.
+  int Shell(const std::string& script) const {
+    const std::string command =
+        absl::StrCat("cd '", scratch_ / "", "' && LINKLOOP='" LINKLOOP_PROGRAM "' && { ", script,
+                     "\n} >stdout 2>stderr");
     // NOLINTNEXTLINE(bugprone-command-processor): the arguments are typed as at a shell.
     const int status = std::system(command.c_str());
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
+
+  Scratch scratch_;
+
+ private:
+  int Call(const std::string& arguments) const { return Shell("\"$LINKLOOP\" " + arguments); }
 };
 
 }  // namespace linkloop

@@ -1,6 +1,6 @@
 add_library(linkloop_program STATIC commands.cc layout.cc process.cc program.cc text.cc)
 target_precompile_headers(linkloop_program PRIVATE ${common_headers})
-target_link_libraries(linkloop_program PUBLIC linkloop_sim PRIVATE CLI11::CLI11)
+target_link_libraries(linkloop_program PUBLIC linkloop_sim PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 
 add_executable(linkloop main.cc)
 target_link_libraries(linkloop PRIVATE linkloop_program)

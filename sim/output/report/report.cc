@@ -34,12 +34,8 @@ absl::StatusOr<std::vector<NamedRun>> FindRuns(const ReportOptions& options,
                                                std::vector<fs::path>& inputs, size_t& unbegun) {
   std::vector<NamedRun> runs;
   for (const fs::path& path : options.runs) {
-    std::vector<RunFolder> folders = RunFolder(path).Studies();
-    // A sweep that is unfinished has studies that it has not begun.
-    const size_t listed = folders.size();
-    while (folders.size() > 1 && !fs::exists(folders.back().trace())) folders.pop_back();
-    unbegun += listed - folders.size();
-    if (folders.empty()) folders.emplace_back(path);
+    const std::vector<RunFolder> folders = RunFolder(path).BegunStudies();
+    unbegun += std::max(RunFolder(path).Studies().size(), folders.size()) - folders.size();
     for (const RunFolder& folder : folders) {
       LINKLOOP_ASSIGN(const proto::Header header, ReadHeader(folder.trace()));
       const auto same = [&](const NamedRun& run) {

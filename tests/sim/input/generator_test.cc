@@ -23,7 +23,7 @@ EventLog Generated(const std::string& options) {
   const Scratch scratch;
   proto::Input input;
   input.add_events(scratch / "log.csv.gz");
-  Require(WriteGeneratedLog(Options(options), input.events()));
+  Require(WriteGeneratedLog(Options(options), input.events(0)));
   return ReadLog(input).value();
 }
 
@@ -55,7 +55,7 @@ TEST(Generator, AsAnInputGivesWhatItsFilesWould) {
   proto::Input stored;
   stored.add_events(scratch / "log.csv");
   stored.set_groups(scratch / "groups.csv");
-  Require(WriteGeneratedLog(direct.generate(), stored.events(), stored.groups()));
+  Require(WriteGeneratedLog(direct.generate(), stored.events(0), stored.groups()));
   const EventLog log = ReadLog(direct).value();
   Require(WriteLogCsv(log, scratch / "direct"));
   Require(WriteLogCsv(ReadLog(stored).value(), scratch / "stored"));

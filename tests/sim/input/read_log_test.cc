@@ -72,6 +72,10 @@ TEST(ReadLog, GivesOneResultHoweverTheTableIsSaved) {
            "later\n7,9,1600000060\n",
            "source,target,time\n5,7,1600000000\nNA,7,1600000001\nnan,\\N,1600000002\n7,9,"
            "1600000060\n",
+           "source,target,date,time\n5,7,9/13/2020,12:26:40 PM\n7,9,9/13/2020,12:27:40 PM\n",
+           "source;target;time\n5;7;13.09.2020 12:26:40\nsource;target;time\n7;9;13.09.2020 "
+           "12:27:40\n",
+           "5 7 1600000000\n7 9 1600000060\n9 5 16000",
            "4 4 1500000000\n5 7 1600000000\n7 9 1600000060\n",
        }) {
     EXPECT_EQ(Read(bytes), "2020-09-13T12:26:40Z 5>7@0s;7>9@1m;") << bytes;
@@ -104,6 +108,24 @@ TEST(ReadLog, KeepsTheTimeRangeAndUnit) {
   EXPECT_EQ(Read("1 2 0\n2 3 120\n"), "1970-01-01T00:00:00Z 1>2@0s;2>3@2m;");
 }
 
+TEST(ReadLog, TakesOptionsForWhatIsInDoubt) {
+  const std::string log =
+      "source,target,time,type\nAnn,bob,03/04/2021,RT\n@ann,Bob,04/04/2021,reply\nx,y,soon,RT\n";
+  EXPECT_EQ(Read(log, "date_order: 'dmy' ids: 'handles' skip_bad_rows: true"),
+            "2021-04-03T00:00:00Z ann>bob@0sretweet;ann>bob@1dreply;");
+  EXPECT_EQ(Read(log, "date_order: 'mdy' ids: 'exact' skip_bad_rows: true types: 'Retweet'"),
+            "2021-03-04T00:00:00Z Ann>bob@0sretweet;");
+  EXPECT_THAT(Read(log, "date_order: 'mdy' ids: 'exact' skip_bad_rows: true types: 'retwet'"),
+              HasSubstr("did you mean"));
+}
+
+TEST(ReadLog, LetsALateDateSettleTheOrderOfAll) {
+  std::string log = "source,target,time\n";
+  for (int row = 0; row < 2000; ++row) log += "a,b,03/04/2021\n";
+  EXPECT_THAT(Read(log + "a,b,03/14/2021\n"), testing::StartsWith("2021-03-04T"));
+  EXPECT_THAT(Read(log + "a,b,14/04/2021\n"), testing::StartsWith("2021-04-03T"));
+}
+
 TEST(ReadLog, RefusesWhatItCouldMisread) {
   const std::vector<std::pair<const char*, const char*>> cases = {
       {"", "no events"},
@@ -125,11 +147,12 @@ TEST(ReadLog, RefusesWhatItCouldMisread) {
       {"1600000000 813286011 250738771\n1600000001 250738771 813286011\n", "looks like the time"},
       {"a\tb\t1600000000\t\"We\nc\td\t1600000001\tshall\"\n", "runs over the event"},
       {"source,target,date\n1,2,20210311\n", "could be dates or seconds"},
-      {"source,target,time\n1,2,03/04/2021\n", "is not a time"},
+      {"source,target,time\n1,2,03/04/2021\n", "--date-order dmy"},
       {"source,target,time\n1,2,2021-02-30\n", "is not a time"},
       {"1 2 1\n2 3 5\n3 4 2\n", "looks like a weight"},
       {"source,target\n1,2\n", R"(no time column among "source", "target")"},
-      {"source,target,date,time\n1,2,2021-03-11,09:00\n", "more than one time column"},
+      {"source,target,time\nAnn,bob,1\nbob,@ann,2\n", "--ids handles"},
+      {"source,target,time\n1,2,13/04/2021\n1,2,04/13/2021\n", "line 3"},
       {"source,target,time\n9.011E+17,2,5\n", "has been rounded"},
       {"source,target,time\n\"1,2,5\n3,4,6\n", "line 2: the quotes do not pair up"},
   };
@@ -154,7 +177,9 @@ TEST(ReadLog, UnpacksWholeFilesAndRefusesDamagedOnes) {
   std::string bad_checksum = Packed("gzip", {plain});
   bad_checksum[bad_checksum.size() - 6] ^= 1;
   EXPECT_THAT(Read(bad_checksum), HasSubstr("damaged"));
-  EXPECT_THAT(Read(Packed("zip", {plain, plain})), HasSubstr("several files"));
+  const size_t middle = plain.find('\n', plain.size() / 2) + 1;
+  EXPECT_TRUE(Read(Packed("zip", {plain.substr(0, middle),
+                                  Packed("xz", {plain.substr(middle)})})) == expected);
 }
 
 TEST(ReadLog, ReadsTheRealLogs) {

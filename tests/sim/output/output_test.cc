@@ -5,6 +5,7 @@
 #include "sim/output/message_file.h"
 #include "sim/output/report/report.h"
 #include "sim/output/trace_reader.h"
+#include "sim/run/study.h"
 #include "sim/scenario/scenario_file.h"
 #include "tests/support/files.h"
 
@@ -23,6 +24,18 @@ TEST(CsvWriter, KeepsTextAsText) {
   Require(csv->Close());
   EXPECT_EQ(Contents(scratch / "out.csv"),
             "id\n007\n@jo_1\n-12\n'=1+1\n''=1+1\n'@SUM(A1)\n'-a\n'+a\n\"a,\"\"b\"\"\"\n\"x;=y\"\n");
+}
+
+TEST(CsvWriter, WritesTimesAsFormatTimeDoes) {
+  const Scratch scratch;
+  absl::StatusOr<CsvWriter> csv = CsvWriter::Create(scratch / "out.csv");
+  std::string expected;
+  for (Time time = -3 * kDay; time < 3 * kDay; time += 1234'500'000) {
+    csv->Instant(time).EndRow();
+    expected += FormatTime(time) + "\n";
+  }
+  Require(csv->Close());
+  EXPECT_EQ(Contents(scratch / "out.csv"), expected);
 }
 
 TEST(OutputFile, ReportsAFullDisk) {
@@ -77,6 +90,23 @@ TEST(Export, OpensARunOfEachFormat) {
     EXPECT_GT(results.report.run(0).arm(1).gainer_size(), 0);
     EXPECT_TRUE(ReadScenario(run + "scenario.txtpb").ok());
   }
+}
+
+TEST(Study, ResumesTheStoredRunOfFormat3FromItsCheckpoints) {
+  const Scratch scratch;
+  std::filesystem::copy(LINKLOOP_SOURCE_DIR "/tests/fixtures/format-3", scratch / "run",
+                        std::filesystem::copy_options::recursive);
+
+  std::filesystem::resize_file(scratch / "run/trace.pb",
+                               std::filesystem::file_size(scratch / "run/trace.pb") - 1);
+  uint64_t rows = 0;
+  Require(RunStudy(ReadScenario(scratch / "run/scenario.txtpb").value(),
+                   {.out = scratch / "run",
+                    .resume = true,
+                    .on_start = [&](const proto::Header&, uint64_t kept) { rows = kept; }})
+              .status());
+  EXPECT_EQ(rows, 18);
+  EXPECT_EQ(ReadCsv(scratch / "run/trace.csv").size(), 20);
 }
 
 TEST(Report, RefusesOrSurvivesEveryDamagedByte) {

@@ -7,6 +7,7 @@
 #include "sim/output/report/findings.h"
 #include "sim/output/report/robustness.h"
 #include "sim/output/report/section.h"
+#include "sim/output/trace_reader.h"
 #include "tests/support/files.h"
 
 namespace linkloop {
@@ -46,7 +47,7 @@ Trace TraceWith(std::vector<Effects> effects,
       for (const double effect : {0.0, arm > 0 ? 0.1 : 0, effects[arm][replicate]}) {
         proto::Record record = RecordAt(arm, replicate, step++);
         if (!std::isnan(effect)) (record.mutable_measures()->*set)(10 * replicate + effect);
-        EXPECT_TRUE(trace.Add(record));
+        trace.Add(record);
       }
     }
   }

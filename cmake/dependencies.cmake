@@ -1,0 +1,18 @@
+# The libraries, for the build and for a project that finds the installed package.
+
+find_package(absl REQUIRED)
+find_package(Boost CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+find_package(hwy REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(LibArchive REQUIRED)
+find_package(LibXml2 REQUIRED)
+set(BLA_VENDOR OpenBLAS)
+find_package(BLAS REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()

@@ -1,0 +1,134 @@
+// The program among pipes, signals and limits.
+
+#include "absl/strings/str_cat.h"
+#include "tests/support/cli.h"
+
+namespace linkloop {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr const char* kClock = " --warmup 200s --step 50s --replicates 2 ";
+
+// Defines `until_ CONDITION`, which gives up after a minute.
+constexpr const char* kUntil =
+    R"(until_() { for i in $(seq 6000); do eval "$1" && return; sleep 0.01; done; exit 9; }; )";
+
+TEST_F(Cli, AStreamGivesTheTraceOfItsFile) {
+  Succeeds("generate --events 3000 --duration 1000s --out made.csv --groups groups.csv");
+  ASSERT_EQ(Shell("echo nobody,99 >> groups.csv && awk -F, '{print $0 \",\" NR % 7}' groups.csv | "
+                  "head -200 > features.csv"),
+            0);
+  for (const char* more :
+       {"",
+        "--groups groups.csv --features features.csv --predictors cbcf,content --barred 3,250 "
+        "--every 100s",
+        "--link-lifetime 120s --rewire 0.5 --onward 0.2 --horizon 20% --cooldown 200s --cohort"}) {
+    Succeeds(absl::StrCat("run --events made.csv --out file --overwrite", kClock, more));
+    Succeeds(absl::StrCat("run --events - --out stream --overwrite", kClock, more, " < made.csv"));
+    for (const std::string name : {"/trace.csv", "/summary.csv"})
+      EXPECT_TRUE(File("stream" + name) == File("file" + name)) << more;
+  }
+}
+
+TEST_F(Cli, AStreamIsMeasuredAsItComesAndGoesOnAfterASignal) {
+  Succeeds(absl::StrCat("run --events log.csv --out file", kClock));
+  const std::string follow = absl::StrCat("run --events - --out stream --resume", kClock);
+  ASSERT_EQ(Shell(absl::StrCat(kUntil, "mkfifo pipe; $LINKLOOP ", follow,
+                               " < pipe 2> first & exec 3> pipe; ",
+                               "awk -F, 'NR == 1 || $3 < 420' log.csv >&3; until_ 'grep -qs "
+                               "^random,1,4, stream/trace.csv'; ",
+                               "$LINKLOOP report stream > report; $LINKLOOP ", follow,
+                               " < log.csv 2> second; kill $!; wait $!")),
+            128 + SIGTERM);
+  EXPECT_THAT(File("report"), HasSubstr("The run is unfinished"));
+  EXPECT_THAT(File("second"), HasSubstr("another run is writing to stream"));
+  EXPECT_THAT(File("first"), HasSubstr("--resume goes on"));
+  ASSERT_EQ(Shell("sed '100s/^u/v/' log.csv > other.csv"), 0);
+  Fails(follow + "< other.csv", "are not those that it ran on");
+  Succeeds(follow + "< log.csv");
+  EXPECT_THAT(File("stderr"), testing::ContainsRegex("resumed +with (39|40) rows"));
+  EXPECT_TRUE(File("stream/trace.csv") == File("file/trace.csv"));
+}
+
+TEST_F(Cli, AStreamWaitsForLateEventsAndCountsThoseTooLate) {
+  scratch_.Write("late.csv",
+                 "source,target,time\na,b,0\nb,c,103\nc,d,99\nd,e,106\ne,f,98\nf,g,200\n");
+  Succeeds(
+      "run --events - --out out --warmup 100s --step 50s --predictors none --replicates 1 < "
+      "late.csv");
+  EXPECT_THAT(File("stderr"), HasSubstr("1 event that came after their step was closed"));
+  EXPECT_EQ(ReadCsv(scratch_ / "out/trace.csv").front().at("links"), "2");
+  Fails("run --events - --out other --step 50s < late.csv", "needs both --step and --warmup");
+}
+
+TEST_F(Cli, ARunThatIsKilledAgainAndAgainEndsAsOneThatWasNot) {
+  Succeeds("generate --events 4000 --out made.csv");
+  const std::string run =
+      "run --events made.csv --predictors cbcf,random --replicates 2 --step 20h --out ";
+  Succeeds(run + "whole");
+  ASSERT_EQ(Shell(absl::StrCat(
+                "for wait in $(seq 10 15 400); do $LINKLOOP ", run,
+                "killed --resume --checkpoint-every 0s & sleep ${wait}e-3; ",
+                "kill -9 $!; wait $!; case $? in 0) break ;; 137) ;; *) exit 1 ;; esac; done")),
+            0)
+      << File("stderr");
+  Succeeds(run + "killed --resume");
+  EXPECT_TRUE(File("killed/trace.csv") == File("whole/trace.csv"));
+}
+
+TEST_F(Cli, ADiskThatFillsLosesNothing) {
+  const std::string run = absl::StrCat("run --events log.csv", kClock, "--resume --out ");
+  Succeeds(run + "whole");
+  for (const int blocks : {0, 2, 9, 40, 200}) {
+    EXPECT_EQ(Shell(absl::StrCat("(ulimit -f ", blocks, "; exec $LINKLOOP ", run,
+                                 "full) 2>&1 | grep 'cannot write full/.*: File too large'")),
+              0)
+        << blocks;
+  }
+  Succeeds(run + "full");
+  EXPECT_TRUE(File("full/trace.csv") == File("whole/trace.csv"));
+  EXPECT_EQ(Shell("ulimit -f 1; $LINKLOOP report whole"), 1);
+  EXPECT_TRUE(File("whole/report.html") == File("full/report.html"));
+}
+
+TEST_F(Cli, RefusesAtOnceWhatIsPastALimit) {
+  if (LINKLOOP_SANITIZE) GTEST_SKIP() << "AddressSanitizer needs terabytes of address space";
+  Succeeds("generate --events 400000 --users 400000 --out wide.csv");
+  for (const auto& [command, message] : std::map<std::string, std::string>{
+           {"tr '\\0' a < /dev/zero | $LINKLOOP inspect --events -",
+            "the line is longer than 64 MB"},
+           {"$LINKLOOP run --events log.csv --out x --step 0.0001s", "give a longer --step"},
+           {"$LINKLOOP run --events log.csv --out x --step 0.01s --replicates 10000",
+            "lower --replicates"},
+           {"$LINKLOOP run --events log.csv --out x --step 0.01s --replicates 20",
+            "the trace needs at least"},
+           {"$LINKLOOP run --events log.csv --out x --sweep top_k=$(seq -s, 100) --sweep "
+            "budget=$(seq -s, 100)",
+            "limit is 1000"},
+           {"$LINKLOOP run --events wide.csv --out x --audience all --top-k 1000", "lower --top-k"},
+           {"$LINKLOOP run --events wide.csv --out x --predictors factblr:rank=512",
+            "lower the rank of factblr"},
+           {"printf '1 2 1600000000\\n2 3 1700000000\\n3 4 1700000001\\n' | $LINKLOOP run --events "
+            "- --out y --warmup 1s --step 1s",
+            "lengthen --step"}}) {
+    EXPECT_EQ(Shell("export OPENBLAS_NUM_THREADS=1; ulimit -v 1200000; ulimit -t 10; " + command),
+              1)
+        << command;
+    EXPECT_THAT(File("stderr"), HasSubstr(message));
+    EXPECT_FALSE(std::filesystem::exists(scratch_ / "x"));
+  }
+}
+
+TEST_F(Cli, ExportsAndTheReportShowHandles) {
+  Succeeds("run --events " LINKLOOP_SOURCE_DIR
+           "/tests/fixtures/tweets/v1.jsonl --out out --predictors none --step 1m");
+  Succeeds("export out --graph graph.csv --communities communities.csv");
+  EXPECT_THAT(
+      File("graph.csv"),
+      HasSubstr("source_handle,target_handle\n11,22,organic,2021-06-01T08:00:00Z,Ada,Bo\n"));
+  EXPECT_EQ(Where(ReadCsv(scratch_ / "communities.csv"), "user", "33").at(0).at("handle"), "cy");
+}
+
+}  // namespace
+}  // namespace linkloop
