@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 
-#include "absl/strings/ascii.h"
 #include "core/draws.h"
 #include "core/sort.h"
 #include "sim/engine/behaviour.h"
+#include "sim/input/terms.h"
 
 namespace linkloop {
 namespace {
@@ -54,7 +54,11 @@ Replay::Replay(const EventLog& log, const Plan& plan, Timeline& timeline)
       clock_(plan.clock),
       timeline_(timeline),
       keeps_renewals_(AnyRewires(plan)),
-      links_(clock_.lifetime) {}
+      links_(clock_.lifetime) {
+  for (const auto& group : log.summary.group())
+    group_hashes_.push_back(HashText(FoldedName(group.name())));
+  group_hashes_.push_back(HashText(""));
+}
 
 void Replay::Advance(Time until) {
   is_active_.resize(log_.ids.size());
@@ -132,12 +136,7 @@ void Replay::HashWhatTablesSay() {
   uint64_t sum = 0;  // Whatever the order.
   for (const auto [user, term] : step_.words) sum += HashOf(user, log_.texts.term_hashes[term]);
   for (UserId user = step_.first_arrival; user < step_.users; ++user) {
-    if (const Groups& groups = log_.groups; groups.count > 0) {
-      const absl::string_view name =
-          groups.known(user) ? log_.summary.group(static_cast<int>(groups.of[user])).name()
-                             : absl::string_view();
-      sum += HashOf(user, HashText(absl::AsciiStrToLower(name)));
-    }
+    if (log_.groups.count > 0) sum += HashOf(user, group_hashes_[log_.groups.of[user]]);
     if (const Features& features = log_.features; !features.empty()) {
       sum += HashOf(user, XXH3_64bits(&features.values[user * features.width],
                                       features.width * sizeof(float)));

@@ -66,6 +66,7 @@ class Replay {
   Timeline& timeline_;
   bool keeps_renewals_;
   std::vector<uint64_t> type_hashes_;
+  std::vector<uint64_t> group_hashes_;  // Of their names, and then for no group.
   TermOrder terms_;
   LiveLinks links_;
 

@@ -22,6 +22,7 @@
 #include "sim/input/columns.h"
 #include "sim/input/id_reader.h"
 #include "sim/input/table_reader.h"
+#include "sim/input/terms.h"
 #include "sim/input/user_table.h"
 #include "sim/scenario/places.h"
 
@@ -61,7 +62,7 @@ class FeatureColumn {
   void MakeCategorical() { categorical_ = true; }
 
   void Add(absl::string_view cell) {
-    const auto [known, is_new] = numbers_.try_emplace(absl::AsciiStrToLower(cell), counts_.size());
+    const auto [known, is_new] = numbers_.try_emplace(FoldedName(cell), counts_.size());
     if (is_new) counts_.push_back(0);
     ++counts_[known->second];
     cells_.push_back(known->second);
@@ -189,10 +190,41 @@ size_t Width(const std::vector<std::string>& row) {
          std::find_if(row.rbegin(), row.rend(), [](auto& cell) { return !cell.empty(); });
 }
 
+// Which columns of a table hold the user and the features.
+struct Arrangement {
+  // The user is first, unless a header that says otherwise is borne out by the rows below it.
+  static Arrangement Of(const Preview& rows, const UserIndex& users) {
+    for (auto header = rows.begin(); header != rows.end() && header - rows.begin() < 20; ++header) {
+      for (size_t column = 0; Width(*header) > 1 && column < header->size(); ++column) {
+        const auto has_user = [&](const auto& row) {
+          return column < row.size() && users.Find(row[column]);
+        };
+        if (!absl::c_linear_search(UserHeadings(), Simplified((*header)[column])) ||
+            std::none_of(header + 1, rows.end(), has_user))
+          continue;
+        const std::string first = Simplified(header->front());
+        return {column, column > 0 && (first.empty() || first == "index" || first == "unnamed0")};
+      }
+    }
+    return {};
+  }
+
+  template <typename Cell>
+  void PutUserFirst(std::vector<Cell>& row) const {
+    if (user >= row.size()) return;
+    std::rotate(row.begin(), row.begin() + static_cast<ptrdiff_t>(user),
+                row.begin() + static_cast<ptrdiff_t>(user) + 1);
+    if (numbers_rows) row.erase(row.begin() + 1);
+  }
+
+  size_t user = 0;
+  bool numbers_rows = false;  // Whether the first column only does that.
+};
+
 // The header is the last row above the data that is as wide as that, and any above it are titles.
 // The data starts with the first row about a user of the log, or else after the first such header.
-absl::StatusOr<size_t> FindHeader(const TableReader& reader, const UserIndex& users) {
-  const Preview& rows = reader.preview();
+absl::StatusOr<size_t> FindHeader(const TableReader& reader, const Preview& rows,
+                                  const UserIndex& users) {
   const auto is_known = [&](const auto& row) { return users.Find(row.front()).has_value(); };
   const auto data = std::ranges::find_if(rows, is_known);
   const auto names_user = [](const auto& row) {
@@ -212,15 +244,12 @@ absl::StatusOr<size_t> FindHeader(const TableReader& reader, const UserIndex& us
 }
 
 absl::Status ReadHeader(TableReader& reader, const UserIndex& users, FeatureTable& table) {
-  LINKLOOP_ASSIGN(const size_t index, FindHeader(reader, users));
+  Preview rows = reader.preview();
+  const Arrangement arrangement = Arrangement::Of(rows, users);
+  for (std::vector<std::string>& row : rows) arrangement.PutUserFirst(row);
+  LINKLOOP_ASSIGN(const size_t index, FindHeader(reader, rows, users));
   LINKLOOP_TRY(reader.Skip(index + 1));
-  const std::vector<std::string>& cells = reader.preview()[index];
-  const std::string first = Simplified(cells.front());
-  const bool unnamed = first.empty() || first == "index" || first == "unnamed0";
-  if (unnamed && absl::c_linear_search(UserHeadings(), Simplified(cells[1]))) {
-    return Invalid(reader.Where(), "column 1 looks like a row number, before ", Quoted(cells[1]),
-                   "; save the table without it, as with index=False or row.names=FALSE");
-  }
+  const std::vector<std::string>& cells = rows[index];
   for (const std::string& name : std::span(cells).subspan(1)) {
     table.columns.emplace_back(name).semicolons = reader.separator() == ';';
   }
@@ -230,7 +259,11 @@ absl::Status ReadHeader(TableReader& reader, const UserIndex& users, FeatureTabl
 absl::Status ReadRows(TableReader& reader, const EventLog& log, const UserIndex& users,
                       FeatureTable& table) {
   const IdReader ids({});
-  return ForEachRow(reader, [&](Cells cells) {
+  const Arrangement arrangement = Arrangement::Of(reader.preview(), users);
+  std::vector<absl::string_view> cells;
+  return ForEachRow(reader, [&](Cells as_written) {
+    cells.assign(as_written.begin(), as_written.end());
+    arrangement.PutUserFirst(cells);
     absl::string_view id = cells.front();
     if (!users.Find(id)) LINKLOOP_TRY(ids.Read(id));
     if (const std::optional<UserId> user = users.Find(id)) id = log.ids[*user];
@@ -316,8 +349,9 @@ absl::Status ReadFeatures(const proto::Input& input, Strangers others, EventLog&
   for (UserId user = 0; user < log.ids.size(); ++user) known += table.rows.count(log.ids[user]);
   if (others != Strangers::kAwait &&
       10 * known <= std::min<size_t>(log.ids.size(), table.rows.size())) {
-    return Invalid(path, " has a row for ", known, " of the ", log.ids.size(),
-                   " users. Ids are compared exactly, and stand in the first column");
+    return Invalid(
+        path, " has a row for ", known, " of the ", log.ids.size(),
+        " users. Ids are compared exactly, and stand in the first column or one headed user");
   }
   for (FeatureColumn& column : table.columns) {
     LINKLOOP_TRY(At(path + ": ", column.Encode(*log.summary.mutable_features())));

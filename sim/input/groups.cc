@@ -10,6 +10,7 @@
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/input/generator.h"
+#include "sim/input/terms.h"
 
 namespace linkloop {
 namespace {
@@ -24,7 +25,7 @@ class GroupBuilder {
   absl::Status Add(UserId user, absl::string_view name) {
     // Whole numbers sort by value.
     const size_t digits = std::ranges::all_of(name, absl::ascii_isdigit) ? name.size() : SIZE_MAX;
-    Group& group = groups_[{digits, absl::AsciiStrToLower(name)}];
+    Group& group = groups_[{digits, FoldedName(name)}];
     if (groups_.size() > kMostGroups) {
       return Invalid(Quoted(name), " would be group number ", groups_.size(), "; the limit is ",
                      kMostGroups, ", so merge the small ones");

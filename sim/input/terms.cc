@@ -82,4 +82,17 @@ uint32_t Posts::Add(absl::string_view text, Texts& texts) {
   return posts.lists() - 1;
 }
 
+std::string FoldedName(absl::string_view name) {
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::Normalizer2* const folding = icu::Normalizer2::getNFKCCasefoldInstance(error);
+  std::string folded;
+  icu::StringByteSink<std::string> sink(&folded);
+  if (U_SUCCESS(error))
+    folding->normalizeUTF8(0, {name.data(), static_cast<int32_t>(name.size())}, sink, nullptr,
+                           error);
+  if (U_FAILURE(error))
+    throw std::runtime_error(absl::StrCat("ICU cannot fold text: ", u_errorName(error)));
+  return folded;
+}
+
 }  // namespace linkloop

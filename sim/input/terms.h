@@ -17,6 +17,9 @@
 
 namespace linkloop {
 
+// One spelling for all that differ only in letter case, width, or how an accent is encoded.
+std::string FoldedName(absl::string_view name);
+
 // Splits texts, and numbers them from 1.
 class Posts {
  public:

@@ -48,6 +48,12 @@ TEST(Features, CategoriesAreOneHotAndLargeNumbersBecomeRanks) {
   EXPECT_EQ(Read(clean, "code", /*adds_users=*/true)->ids[4], "y");
 }
 
+TEST(Features, FindsTheUsersByTheirHeading) {
+  for (const char* table : {",user,x\n0,a,É\n1,b,é\n", "Title\nx,ID\né,b\ne\u0301,a\n"}) {
+    EXPECT_THAT(Read(table)->features.values, ElementsAre(1, 1, 0, 0)) << table;
+  }
+}
+
 TEST(Features, ReadsNumbersWithEitherDecimalMark) {
   for (const char* table : {"user\tx\na\t1,5\nb\t1,25\n", "user,x\na,\"1,200.5\"\nb,999\n",
                             "user;x\na;1.200.000\nb;999,5\n", "user,x\na,10%\nb,9.5%\n"}) {
@@ -63,7 +69,7 @@ TEST(Features, RefusesWhatCouldBeMisread) {
   EXPECT_THAT(error("user,x\na,1\na,0\n"), HasSubstr("line 3: the user \"a\" has another row"));
   EXPECT_THAT(error("user,x\na,1,2\n"), HasSubstr("3 cells, and the header 2"));
   EXPECT_THAT(error("user,x\nA,1\n"), HasSubstr("a row for 0 of the 4 users"));
-  EXPECT_THAT(error(",user,x\n0,a,1\n"), HasSubstr("looks like a row number"));
+
   EXPECT_THAT(error("user;x\na;1.234\nb;12\n"), HasSubstr("may or may not be a fraction"));
   EXPECT_THAT(error("user,name\na,Ann\nb,Bo\n"), HasSubstr("gives 0 features"));
   EXPECT_THAT(error("user,dorm\na,1\n", "drom"), HasSubstr("dorm"));

@@ -1,0 +1,29 @@
+# What `pip install --no-build-isolation .` needs from conda-forge. See docs/install.md.
+channels: [conda-forge]
+dependencies:
+  - python=3.12
+  - numpy
+  - pandas
+  - scipy
+  - pip
+  - scikit-build-core
+  - pybind11
+  - c-compiler
+  - cxx-compiler
+  - cmake
+  - ninja
+  - cli11
+  - eigen
+  - icu
+  - libabseil
+  - libarchive
+  - libboost-devel
+  - libhwy
+  - libopenblas=*=*pthreads*
+  - libprotobuf
+  - libxml2-devel
+  - openblas
+  - simdjson
+  - tbb-devel
+  - xxhash
+  - zlib
