@@ -10,6 +10,9 @@
 namespace linkloop {
 namespace {
 
+// By relation, its index in kRuns.
+constexpr std::array<uint8_t, 4> kRunOf = {0, 0, 2, 1};
+
 uint32_t Capacity(uint32_t size) { return size == 0 ? 0 : std::bit_ceil(size); }
 
 // The position of the first user who is not below `user`. Newcomers belong at the end.
@@ -42,9 +45,11 @@ void Graph::Apply(const Change& change) {
   const size_t links = links_ + change.batch().added.size() - change.batch().removed.size();
   if (links > kMaxLinks) throw std::length_error("a network grew past 500 million links");
   links_ = static_cast<uint32_t>(links);
-  for (const Touch& touch : change.touched()) {
-    PlanEdits(touch.user, change.ends(touch));
-    MakeEdits(blocks_[touch.user]);
+  const std::span<const Touch> touched = change.touched();
+  for (size_t i = 0; i < touched.size(); ++i) {
+    if (i + 8 < touched.size()) __builtin_prefetch(neighbours(touched[i + 8].user).data());
+    PlanEdits(touched[i].user, change.ends(touched[i]));
+    MakeEdits(blocks_[touched[i].user]);
   }
 }
 
@@ -53,43 +58,76 @@ void Graph::PlanEdits(UserId user, std::span<const LinkEnd> ends) {
   const UserId* const block = neighbours(user).data();
   for (size_t i = 0; i < ends.size();) {
     const UserId other = ends[i].other();
-    const Relation before = relation(user, other);
-    Relation after = before;
-    for (; i < ends.size() && ends[i].other() == other; ++i) after ^= ends[i].direction();
-    for (size_t index = 0; index < kRuns.size(); ++index) {
-      if (kRuns[index] != before && kRuns[index] != after) continue;
-      const Users users = run(user, index);
-      const auto position = static_cast<uint32_t>(users.data() + Place(users, other) - block);
-      edits_[index].push_back({position, other, kRuns[index] == after});
+    const auto edit_for = [&](Relation relation, bool insert) {
+      const Users users = run(user, kRunOf[relation]);
+      const size_t place = Place(users, other);
+      return std::pair(Edit{static_cast<uint32_t>(users.data() + place - block), other, insert},
+                       place < users.size() && users[place] == other);
+    };
+    // The changes tell of the links that they name, and only the other way needs looking up.
+    Relation before = 0;
+    Relation changed = 0;
+    for (; i < ends.size() && ends[i].other() == other; ++i) {
+      changed |= ends[i].direction();
+      before |= ends[i].added() ? 0 : ends[i].direction();
+    }
+    const Relation with_other_way = before | (kMutual ^ changed);
+    if (with_other_way != 0) {
+      const auto [erasure, is_there] = edit_for(with_other_way, false);
+      if (is_there) before = with_other_way;
+      if (before != 0)
+        edits_[kRunOf[before]].push_back(is_there ? erasure : edit_for(before, false).first);
+    }
+    if (const Relation after = before ^ changed; after != 0)
+      edits_[kRunOf[after]].push_back(edit_for(after, true).first);
+  }
+}
+
+// Closes the gaps from front to back, and moves the insertions' positions to match. Returns the
+// size.
+uint32_t Graph::Erase(const Block& block, uint32_t size) {
+  UserId* const users = pool_.data() + block.offset;
+  uint32_t erased = 0;
+  uint32_t read = 0;
+  for (std::vector<Edit>& edits : edits_) {
+    for (Edit& edit : edits) {
+      if (edit.insert) {
+        edit.position -= erased;
+        continue;
+      }
+      if (erased > 0) std::copy(users + read, users + edit.position, users + read - erased);
+      read = edit.position + 1;
+      ++erased;
     }
   }
+  std::copy(users + read, users + size, users + read - erased);
+  return size - erased;
 }
 
 void Graph::MakeEdits(Block& block) {
   const uint32_t old_size = block.ends.back();
-  uint32_t kept = old_size;
   int64_t growth = 0;
+  bool erases = false;
   for (size_t index = 0; index < kRuns.size(); ++index) {
     for (const Edit& edit : edits_[index]) {
-      kept = std::min(kept, edit.position);
       growth += edit.insert ? 1 : -1;
+      erases |= !edit.insert;
     }
     block.ends[index] = static_cast<uint32_t>(block.ends[index] + growth);
   }
-  tail_.assign(pool_.begin() + block.offset + kept, pool_.begin() + block.offset + old_size);
-  if (Capacity(block.ends.back()) != Capacity(old_size)) Reallocate(block, old_size, kept);
+  uint32_t unmoved = erases ? Erase(block, old_size) : old_size;
+  if (Capacity(block.ends.back()) != Capacity(old_size)) Reallocate(block, old_size, unmoved);
 
-  UserId* write = pool_.data() + block.offset + kept;
-  auto read = tail_.begin();
-  for (const std::vector<Edit>& edits : edits_) {
-    for (const Edit& edit : edits) {
-      const auto next = tail_.begin() + (edit.position - kept);
-      write = std::copy(read, next, write);
-      read = edit.insert ? next : next + 1;
-      if (edit.insert) *write++ = edit.other;
+  UserId* const users = pool_.data() + block.offset;
+  UserId* write = users + block.ends.back();
+  for (auto edits = edits_.rbegin(); edits != edits_.rend(); ++edits) {
+    for (auto edit = edits->rbegin(); edit != edits->rend(); ++edit) {
+      if (!edit->insert) continue;
+      write = std::copy_backward(users + edit->position, users + unmoved, write);
+      *--write = edit->other;
+      unmoved = edit->position;
     }
   }
-  std::copy(read, tail_.end(), write);
 }
 
 // Moves the first `kept` entries to room of the block's new size, and frees the old room.

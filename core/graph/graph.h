@@ -75,6 +75,9 @@ class Graph {
 
   Relation relation(UserId user, UserId other) const;
 
+  // Asks for the memory that degrees() reads.
+  void Prefetch(UserId user) const { __builtin_prefetch(&blocks_[user]); }
+
   // Appends users without links.
   void AddUsers(std::span<const uint64_t> hashes);
 
@@ -102,6 +105,7 @@ class Graph {
 
   void PlanEdits(UserId user, std::span<const LinkEnd> ends);
   void MakeEdits(Block& block);
+  uint32_t Erase(const Block& block, uint32_t size);
   void Reallocate(Block& block, uint32_t old_size, uint32_t kept);
 
   std::vector<Block> blocks_;
@@ -111,7 +115,6 @@ class Graph {
   uint32_t links_ = 0;
 
   std::array<std::vector<Edit>, 3> edits_;  // For each run of the block in hand.
-  std::vector<UserId> tail_;
 };
 
 }  // namespace linkloop

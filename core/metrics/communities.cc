@@ -62,13 +62,14 @@ void Communities::MoveUnsettled(const Graph& graph) {
     std::ranges::reverse(queue);
     for (const UserId user : queue) {
       unrest_[user] = 0;
-      tally_.Count([&](auto add) {
+      const auto tally = tally_.Count([&](auto add) {
         ForEachNeighbour(graph, user,
                          [&](UserId other, uint32_t links) { add(partition_[other], links); });
       });
-      const Label from = partition_[user];
-      if (!partition_.Improve(user, VolumeOf(graph.degrees(user)), tally_, graph.links())) continue;
-      inside_ += tally_.links(partition_[user]) - tally_.links(from);
+      const auto gained =
+          partition_.Improve(user, VolumeOf(graph.degrees(user)), tally, graph.links());
+      if (!gained) continue;
+      inside_ += *gained;
       moved_.push_back(user);
       for (const UserId other : graph.neighbours(user)) {
         if (partition_[other] != partition_[user]) Unsettle(graph, other);

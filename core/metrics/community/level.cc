@@ -17,56 +17,61 @@ Grouping GroupByLabel(std::vector<Label> labels) {
   return {std::move(labels), count};
 }
 
-// `for_each_arc(node, add)` calls `add(group, links)` for each arc of a finer node.
-template <typename NodeVolume, typename ForEachArc>
-void Level::Contract(const Grouping& grouping, NodeVolume volume_of, ForEachArc for_each_arc) {
-  const uint32_t* const group_of = grouping.group_of.data();
-  const auto finer_nodes = static_cast<uint32_t>(grouping.group_of.size());
-  volumes_.resize(grouping.count);
-  std::vector<uint32_t> first_member(grouping.count + 1);
-  for (uint32_t node = 0; node < finer_nodes; ++node) {
-    volumes_[group_of[node]] += volume_of(node);
-    ++first_member[group_of[node]];
+Level::Level(const Graph& graph, Users users, const Grouping& grouping, Users leaders,
+             std::span<const uint32_t> node_of)
+    : links_(graph.links()),
+      volumes_(grouping.count),
+      first_arc_(grouping.count + 1),
+      arcs_(new Arc[2 * size_t{graph.links()} + 1]) {
+  for (size_t i = 0; i < users.size(); ++i)
+    volumes_[grouping.group_of[i]] += VolumeOf(graph.degrees(users[i]));
+  Arc* next = arcs_.get();
+  for (uint32_t node = 1; node < grouping.count; ++node) {
+    if (node + 8 < leaders.size()) __builtin_prefetch(graph.neighbours(leaders[node + 8]).data());
+    ForEachNeighbour(graph, leaders[node - 1], [&](UserId other, uint32_t links) {
+      const uint32_t to = node_of[other];
+      *next = {to, links};
+      next += to != node ? 1 : 0;
+    });
+    first_arc_[node + 1] = static_cast<uint32_t>(next - arcs_.get());
   }
-  std::partial_sum(first_member.begin(), first_member.end(), first_member.begin());
-  std::vector<uint32_t> members(finer_nodes);
-  for (uint32_t node = finer_nodes; node-- > 0;) members[--first_member[group_of[node]]] = node;
+}
+
+Level::Level(const Level& finer, const Grouping& grouping)
+    : links_(finer.links_),
+      volumes_(grouping.count),
+      first_arc_(grouping.count + 1),
+      arcs_(new Arc[finer.first_arc_.back()]) {
+  const uint32_t* const group_of = grouping.group_of.data();
+  // First the finer arcs of each group are laid end to end, and then they are summed in place.
+  std::vector<uint32_t> ends(grouping.count + 1);
+  for (uint32_t node = 0; node < finer.nodes(); ++node) {
+    volumes_[group_of[node]] += finer.volumes_[node];
+    ends[group_of[node] + 1] += finer.arcs(node).size();
+  }
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<uint32_t> places(finer.nodes());
+  for (uint32_t node = 0; node < finer.nodes(); ++node)
+    places[node] =
+        std::exchange(ends[group_of[node]], ends[group_of[node]] + finer.arcs(node).size());
+  for (uint32_t node = 0; node < finer.nodes(); ++node) {
+    Arc* next = arcs_.get() + places[node];
+    for (const Arc arc : finer.arcs(node)) *next++ = {group_of[arc.node], arc.links};
+  }
 
   Tally tally;
   tally.Reserve(grouping.count);
-  first_arc_.resize(grouping.count + 1);
   for (uint32_t group = 0; group < grouping.count; ++group) {
-    tally.Count([&](auto add) {
-      for (uint32_t i = first_member[group]; i < first_member[group + 1]; ++i) {
-        for_each_arc(members[i], add);
-      }
-    });
-    for (const Label other : tally.labels()) {
-      if (other != group) arcs_.push_back({other, static_cast<uint32_t>(tally.links(other))});
-    }
-    first_arc_[group + 1] = static_cast<uint32_t>(arcs_.size());
+    const std::span arcs(arcs_.get() + (group == 0 ? 0 : ends[group - 1]),
+                         arcs_.get() + ends[group]);
+    const auto sums = tally.Count(
+        [arcs](auto add) {
+          for (const Arc arc : arcs) add(arc.node, arc.links);
+        },
+        group);
+    std::ranges::copy(sums, arcs_.get() + first_arc_[group]);
+    first_arc_[group + 1] = first_arc_[group] + sums.size();
   }
-}
-
-Level::Level(const Graph& graph, Users users, const Grouping& grouping,
-             std::span<const uint32_t> node_of)
-    : links_(graph.links()) {
-  arcs_.reserve(2 * size_t{graph.links()});
-  Contract(
-      grouping, [&](uint32_t i) { return VolumeOf(graph.degrees(users[i])); },
-      [&](uint32_t i, auto add) {
-        ForEachNeighbour(graph, users[i],
-                         [&](UserId other, uint32_t links) { add(node_of[other], links); });
-      });
-}
-
-Level::Level(const Level& finer, const Grouping& grouping) : links_(finer.links_) {
-  arcs_.reserve(finer.arcs_.size());
-  Contract(
-      grouping, [&](uint32_t node) { return finer.volumes_[node]; },
-      [&](uint32_t node, auto add) {
-        for (const Arc arc : finer.arcs(node)) add(grouping.group_of[arc.node], arc.links);
-      });
 }
 
 int64_t Level::Cut(const std::vector<Label>& labels) const {

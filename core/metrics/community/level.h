@@ -4,6 +4,7 @@
 #define LINKLOOP_CORE_METRICS_COMMUNITY_LEVEL_H_
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -36,36 +37,29 @@ void ForEachNeighbour(const Graph& graph, UserId user, Visit visit) {
 
 class Level {
  public:
-  // The links, either way, between two nodes. Those inside a node count in its volume alone.
-  struct Arc {
-    uint32_t node;
-    uint32_t links;
-  };
-
   // `grouping` groups the entries of `users`, who have all the links. `node_of` says the same by
-  // user.
-  Level(const Graph& graph, Users users, const Grouping& grouping,
+  // user. Each node from 1 on has a leader, and no other user has a link that leaves their node.
+  Level(const Graph& graph, Users users, const Grouping& grouping, Users leaders,
         std::span<const uint32_t> node_of);
   Level(const Level& finer, const Grouping& grouping);
 
   uint32_t nodes() const { return static_cast<uint32_t>(volumes_.size()); }
   int64_t links() const { return links_; }
   std::span<const Volume> volumes() const { return volumes_; }
+
+  // The links inside a node count in its volume alone.
   std::span<const Arc> arcs(uint32_t node) const {
-    return {arcs_.data() + first_arc_[node], arcs_.data() + first_arc_[node + 1]};
+    return {arcs_.get() + first_arc_[node], arcs_.get() + first_arc_[node + 1]};
   }
 
   // The links between communities.
   int64_t Cut(const std::vector<Label>& labels) const;
 
  private:
-  template <typename NodeVolume, typename ForEachArc>
-  void Contract(const Grouping& grouping, NodeVolume volume_of, ForEachArc for_each_arc);
-
   int64_t links_;
   std::vector<Volume> volumes_;
   std::vector<uint32_t> first_arc_;
-  std::vector<Arc> arcs_;
+  std::unique_ptr<Arc[]> arcs_;
 };
 
 }  // namespace linkloop

@@ -4,8 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
-
 namespace linkloop {
 namespace {
 
@@ -48,18 +46,19 @@ int64_t MoveNodes(const Level& level, std::vector<uint32_t> queue, Partition& pa
       waiting[node] = 0;
       uint32_t all = 0;
       uint32_t inside = 0;
-      for (const Level::Arc arc : level.arcs(node)) {
+      for (const Arc arc : level.arcs(node)) {
         all += arc.links;
         inside += arc.links * (labels[arc.node] == labels[node] ? 1 : 0);
       }
       if (partition.Settled(node, level.volumes()[node], inside, all - inside, level.links()))
         continue;
-      tally.Count([&](auto add) {
-        for (const Level::Arc arc : level.arcs(node)) add(labels[arc.node], arc.links);
+      const auto sums = tally.Count([&](auto add) {
+        for (const Arc arc : level.arcs(node)) add(labels[arc.node], arc.links);
       });
-      if (!partition.Improve(node, level.volumes()[node], tally, level.links())) continue;
-      saved += tally.links(labels[node]) - inside;
-      for (const Level::Arc arc : level.arcs(node)) {
+      const auto gained = partition.Improve(node, level.volumes()[node], sums, level.links());
+      if (!gained) continue;
+      saved += *gained;
+      for (const Arc arc : level.arcs(node)) {
         if (waiting[arc.node] != 0 || labels[arc.node] == labels[node]) continue;
         waiting[arc.node] = 1;
         next.push_back(arc.node);
@@ -75,12 +74,11 @@ Grouping Parts(const Level& level, const std::vector<uint32_t>& order, const Par
   Partition parts(Identity(level.nodes()), level.volumes());
   for (const uint32_t node : order) {
     if (!parts.alone(node)) continue;
-    tally.Count([&](auto add) {
-      for (const Level::Arc arc : level.arcs(node)) {
-        if (partition[arc.node] == partition[node]) add(parts[arc.node], arc.links);
-      }
+    const auto sums = tally.Count([&, own = partition[node]](auto add) {
+      for (const Arc arc : level.arcs(node))
+        add(parts[arc.node], arc.links * (partition[arc.node] == own ? 1 : 0));
     });
-    parts.Improve(node, level.volumes()[node], tally, level.links());
+    parts.Improve(node, level.volumes()[node], sums, level.links());
   }
   return GroupByLabel(parts.labels());
 }
@@ -164,14 +162,19 @@ Optimum Optimise(const Graph& graph, Users users, const Partition& present, Draw
 
   // Each node starts under the number of the first node that is in its community at present.
   std::vector<Label> start(nodes.count);
-  absl::flat_hash_map<Label, uint32_t> first_node;
+  std::vector<UserId> leaders;
+  thread_local std::vector<uint32_t> first_node;  // By label.
+  if (first_node.size() < graph.users()) first_node.resize(graph.users());
   for (uint32_t i = 0; i < users.size(); ++i) {
     const uint32_t node = by_user[users[i]] = nodes.group_of[i];
-    if (anchors[i] == i && node > 0) {
-      start[node] = first_node.try_emplace(present[users[i]], node).first->second;
-    }
+    if (anchors[i] == i && node > 0) leaders.push_back(users[i]);
   }
-  const auto [best, cut] = Search(Level(graph, users, nodes, by_user), std::move(start), draws);
+  for (auto node = static_cast<uint32_t>(leaders.size()); node > 0; --node)
+    first_node[present[leaders[node - 1]]] = node;
+  for (uint32_t node = 1; node < nodes.count; ++node)
+    start[node] = first_node[present[leaders[node - 1]]];
+  const auto [best, cut] =
+      Search(Level(graph, users, nodes, leaders, by_user), std::move(start), draws);
 
   Grouping communities{std::vector<uint32_t>(users.size()), nodes.count};
   std::vector<uint32_t>& group_of = communities.group_of;

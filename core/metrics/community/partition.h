@@ -6,8 +6,11 @@
 #ifndef LINKLOOP_CORE_METRICS_COMMUNITY_PARTITION_H_
 #define LINKLOOP_CORE_METRICS_COMMUNITY_PARTITION_H_
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/state.h"
@@ -25,38 +28,44 @@ struct Volume {
   void operator-=(Volume other) { *this = {out - other.out, in - other.in}; }
 };
 
-// The links of one node, either way, summed by the label at their other end.
+// Some links, either way, that lead to one node or community.
+struct Arc {
+  uint32_t node;
+  uint32_t links;
+};
+
+// Sums the links of one node by the label at their other end.
 class Tally {
  public:
+  static constexpr Label kNoLabel = ~Label{0};
+
   // Makes room for labels below `bound`.
   void Reserve(size_t bound) {
     if (links_.size() >= bound) return;
     links_.resize(bound);
-    labels_.resize(bound + 1);
+    sums_.resize(bound + 1);
   }
 
-  // `list(add)` calls `add(label, links)` for each link or bundle of links. Replaces the last sums.
+  // `list(add)` calls `add(label, links)` for each link or bundle of links. It is called twice,
+  // since noting new labels while summing would make each link wait for the one before. The sums
+  // are in order of first appearance, and last until the next call.
   template <typename List>
-  void Count(List list) {
+  std::span<const Arc> Count(List list, Label except = kNoLabel) {
     uint32_t* const links = links_.data();
-    Label* const labels = labels_.data();
-    for (size_t i = 0; i < size_; ++i) links[labels[i]] = 0;
-    size_t size = 0;
-    list([&](Label label, uint32_t count) {
-      labels[size] = label;
-      size += links[label] == 0 ? 1 : 0;
-      links[label] += count;
+    list([links](Label label, uint32_t count) { links[label] += count; });
+    if (except != kNoLabel) links[except] = 0;
+    Arc* next = sums_.data();
+    list([links, &next](Label label, uint32_t /*count*/) {
+      const uint32_t sum = std::exchange(links[label], 0);
+      *next = {label, sum};
+      next += sum != 0 ? 1 : 0;
     });
-    size_ = size;
+    return {sums_.data(), next};
   }
-
-  std::span<const Label> labels() const { return {labels_.data(), size_}; }
-  int64_t links(Label label) const { return links_[label]; }
 
  private:
-  std::vector<uint32_t> links_;
-  std::vector<Label> labels_;
-  size_t size_ = 0;
+  std::vector<uint32_t> links_;  // All 0 between calls.
+  std::vector<Arc> sums_;
 };
 
 // Labels stay below the number of nodes.
@@ -92,28 +101,34 @@ class Partition {
   }
 
   // Moves the node to the best of its neighbours' communities or to a new one, if that raises the
-  // modularity of a graph with `links` links, and says whether it did. A node without links is
-  // always left alone in its community.
-  bool Improve(uint32_t node, Volume volume, const Tally& tally, int64_t links) {
+  // modularity of a graph with `links` links, and then returns how many more links lie inside
+  // communities. A node without links is always left alone in its community.
+  std::optional<int64_t> Improve(uint32_t node, Volume volume, std::span<const Arc> tally,
+                                 int64_t links) {
     const Label from = labels_[node];
-    const auto gain = [&](Label label) {
-      return tally.links(label) * links - Expected(volume, totals_[label]);
+    const auto gain = [&](Arc sum) {
+      return sum.links * links - Expected(volume, totals_[sum.node]);
     };
-    int64_t most = gain(from) + Expected(volume, volume);  // Less the node itself.
-    Label to = from;
+    Arc own = {from, 0};
+    Arc best = own;
+    int64_t most = INT64_MIN;
+    for (const Arc sum : tally) {
+      const int64_t value = gain(sum);
+      own.links = sum.node == from ? sum.links : own.links;
+      best = value > most ? sum : best;
+      most = std::max(most, value);
+    }
+    const int64_t staying = gain(own) + Expected(volume, volume);  // Less the node itself.
     if (alone(node)) {
-      most = -1;  // A node joins others at no gain, so that a star is one community.
-    } else if (most < 0 || tally.labels().empty()) {
-      most = 0;
-      to = unused_.back();
+      if (most < 0)
+        return std::nullopt;  // It joins others at no gain, so that a star is one community.
+    } else if (staying < 0 || tally.empty()) {
+      if (most <= 0) best = {unused_.back(), 0};
+    } else if (most <= staying) {
+      return std::nullopt;
     }
-    for (const Label label : tally.labels()) {
-      const int64_t value = gain(label);
-      to = value > most ? label : to;
-      most = value > most ? value : most;
-    }
-    if (to != from) Move(node, volume, to);
-    return to != from;
+    Move(node, volume, best.node);
+    return int64_t{best.links} - own.links;
   }
 
   // The nodes' volumes are needed only to restore it.

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <new>
 
+#include "core/metrics/distance/narrow_search.h"
 #include "core/sort.h"
 
 namespace linkloop {
 
 bool HopTable::Repair(const Graph& graph, const Batch& batch, Users sources) {
   rows_.resize(graph.users(), &unreached_);
-  const LaneSet fresh = ChangeSources(sources);
+  if (!ChangeSources(graph, sources)) return false;
   const auto offer = [&](const HopRow& from, UserId user) {
     if (&from != &unreached_) Queue(from, LanesShortened(from, *rows_[user]), user);
   };
@@ -18,8 +19,15 @@ bool HopTable::Repair(const Graph& graph, const Batch& batch, Users sources) {
     Queue(*rows_[source], LanesCarried(*rows_[source], *rows_[target]), target);
   }
   for (const UserId user : Forget(graph)) offer(Nearest(rows_, graph.in(user)), user);
-  for (const auto [source, target] : batch.added) offer(*rows_[source], target);
-  fresh.ForEach([&](size_t lane) { Queue(0, {LaneSet::Of(lane), sources[lane]}); });
+  for (size_t i = 0; i < batch.added.size(); ++i) {
+    if (const Link soon = batch.added[std::min(i + 6, batch.added.size() - 1)];
+        rows_[soon.source] != &unreached_) {
+      rows_[soon.source]->Prefetch();
+      rows_[soon.target]->Prefetch();
+    }
+    offer(*rows_[batch.added[i].source], batch.added[i].target);
+  }
+
   return Lower(graph);
 }
 
@@ -29,26 +37,58 @@ Reach HopTable::reach() const {
   return reach;
 }
 
-// Empties and returns the lanes whose source is new. As users arrive a lane changes hands about
-// ln(users) times, so its pass over the rows is rare.
-LaneSet HopTable::ChangeSources(Users sources) {
-  LaneSet fresh;
-  LaneSet to_wipe;
+// As users arrive, a lane changes hands about ln(users) times.
+bool HopTable::ChangeSources(const Graph& graph, Users sources) {
+  const std::vector<UserId> old = std::exchange(sources_, {sources.begin(), sources.end()});
+  if (old.empty()) {
+    for (size_t lane = 0; lane < sources.size(); ++lane)
+      Queue(0, {LaneSet::Of(lane), sources[lane]});
+    return Lower(graph);
+  }
+  std::vector<size_t> lanes;
+  bool wipe = false;
   for (size_t lane = 0; lane < sources.size(); ++lane) {
-    if (lane < sources_.size() && sources_[lane] == sources[lane]) continue;
-    fresh.Add(LaneSet::Of(lane));
-    if (lane >= sources_.size()) continue;
-    if (counts_[1][lane] > 0) to_wipe.Add(LaneSet::Of(lane));
-    rows_[sources_[lane]]->hops[lane] = HopRow::kUnreached;
-    for (size_t hops = 0; hops <= deepest_; ++hops) counts_[hops][lane] = 0;
-  }
-  if (to_wipe.any()) {
-    for (HopRow* const row : in_use_) {
-      to_wipe.ForEach([row](size_t lane) { row->hops[lane] = HopRow::kUnreached; });
+    if (lane >= old.size() || old[lane] != sources[lane]) {
+      lanes.push_back(lane);
+      if (lane < old.size()) rows_[old[lane]]->hops[lane] = HopRow::kUnreached;
+      wipe = wipe || counts_[1][lane] > 0;
     }
+    if (lanes.size() < NarrowSearch::kSources && (lanes.empty() || lane + 1 < sources.size()))
+      continue;
+    if (!SearchLanes(graph, lanes, std::exchange(wipe, false))) return false;
+    lanes.clear();
   }
-  sources_.assign(sources.begin(), sources.end());
-  return fresh;
+  return true;
+}
+
+// The repair that follows finds nothing to do in these lanes. `wipe` says that they held distances.
+bool HopTable::SearchLanes(const Graph& graph, std::span<const size_t> lanes, bool wipe) {
+  thread_local NarrowSearch search;
+  std::vector<UserId> sources(lanes.size());
+  std::ranges::transform(lanes, sources.begin(), [&](size_t lane) { return sources_[lane]; });
+  if (!search.Run(graph, sources, kLongest)) return false;
+  deepest_ = std::max<size_t>(deepest_, search.counts().size() - 1);
+  for (size_t level = 0; level <= deepest_; ++level) {
+    for (size_t i = 0; i < lanes.size(); ++i)
+      counts_[level][lanes[i]] = level < search.counts().size() ? search.counts()[level][i] : 0;
+  }
+  for (const UserId user : search.reached()) RowOf(user);
+  const Users users = wipe ? in_use_ : search.reached();
+  for (size_t i = 0; i < users.size(); ++i) {
+    uint8_t* const row = rows_[users[i]]->hops.data();
+    uint64_t hops = search.hops(users[i]);
+    for (const size_t lane : lanes) row[lane] = std::exchange(hops, hops >> 8);
+  }
+  return true;
+}
+
+HopRow& HopTable::RowOf(UserId user) {
+  HopRow*& row = rows_[user];
+  if (row == &unreached_) {
+    row = new (memory_.allocate(sizeof(HopRow), alignof(HopRow))) HopRow();
+    in_use_.push_back(user);
+  }
+  return *row;
 }
 
 // A queued visit keeps its distance if someone one hop nearer still links to the user. Returns the
@@ -115,12 +155,7 @@ void HopTable::Queue(uint8_t level, const Visit& visit) {
 }
 
 void HopTable::Set(const Visit& visit, uint8_t hops) {
-  HopRow*& slot = rows_[visit.user];
-  if (slot == &unreached_) {
-    slot = new (memory_.allocate(sizeof(HopRow), alignof(HopRow))) HopRow();
-    in_use_.push_back(slot);
-  }
-  uint8_t* const row = slot->hops.data();
+  uint8_t* const row = RowOf(visit.user).hops.data();
   LaneCounts* const counts = counts_.data();
   visit.lanes.ForEach([=](size_t lane) {
     --counts[row[lane]][lane];

@@ -31,7 +31,9 @@ class HopTable {
   Reach reach() const;
 
  private:
-  LaneSet ChangeSources(Users sources);
+  bool ChangeSources(const Graph& graph, Users sources);
+  bool SearchLanes(const Graph& graph, std::span<const size_t> lanes, bool wipe);
+  HopRow& RowOf(UserId user);
   std::vector<UserId> Forget(const Graph& graph);
   bool Lower(const Graph& graph);
   bool Advance(const Graph& graph, uint8_t level, const Frontier& frontier, Wave& wave);
@@ -42,9 +44,9 @@ class HopTable {
   void Set(const Visit& visit, uint8_t hops);
 
   std::vector<UserId> sources_;
-  HopRow unreached_;             // The row of everyone who was never reached: most, on Twitter.
-  std::vector<HopRow*> rows_;    // By user.
-  std::vector<HopRow*> in_use_;  // Each row but `unreached_`.
+  HopRow unreached_;            // The row of everyone who was never reached: most, on Twitter.
+  std::vector<HopRow*> rows_;   // By user.
+  std::vector<UserId> in_use_;  // Those with a row of their own.
   std::pmr::monotonic_buffer_resource memory_;
 
   // The users at each number of hops. The entry for kUnreached saves a branch and means nothing.

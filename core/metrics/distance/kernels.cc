@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/sort.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/metrics/distance/kernels.cc"
 #include "hwy/foreach_target.h"
@@ -48,38 +46,33 @@ HWY_INLINE hn::Vec<Bytes> OneFurther(const HopRow& row, size_t offset) {
   return hn::SaturatedAdd(Hops(row, offset), hn::Set(Bytes(), 1));
 }
 
-size_t Spread(const Graph& graph, const Frontier& frontier, LaneSet* HWY_RESTRICT lanes,
-              UserId* HWY_RESTRICT users, size_t size) {
+void Spread(const Graph& graph, const Frontier& frontier, AlignedLanes* HWY_RESTRICT lanes,
+            UserMarks::Marker mark) {
   const Words d;
-
   for (size_t i = 0; i < frontier.size(); ++i) {
-    if (i + 4 < frontier.size()) hwy::Prefetch(graph.out(frontier[i + 4].user).data());
+    if (i + 8 < frontier.size()) hwy::Prefetch(graph.out(frontier[i + 8].user).data());
     const LaneSet visit = frontier[i].lanes;
     for (const UserId target : graph.out(frontier[i].user)) {
       uint64_t* const words = lanes[target].words.data();
-      if (!lanes[target].any()) users[size++] = target;
+      mark(target);
       for (size_t w = 0; w < visit.words.size(); w += hn::Lanes(d)) {
-        hn::StoreU(hn::Or(hn::LoadU(d, words + w), hn::LoadU(d, &visit.words[w])), d, words + w);
+        hn::Store(hn::Or(hn::Load(d, words + w), hn::LoadU(d, &visit.words[w])), d, words + w);
       }
     }
   }
-  return size;
 }
 
 // Moves each user's lanes to the frontier, as far as `keep(index, lanes)` leaves any.
 template <typename Keep>
-HWY_INLINE void Take(Users users, LaneSet* lanes, Frontier& frontier, Keep keep) {
-  frontier.resize(users.size());
-  size_t size = 0;
+HWY_INLINE void Take(Users users, AlignedLanes* lanes, Frontier& frontier, Keep keep) {
+  frontier.clear();
   for (size_t i = 0; i < users.size(); ++i) {
     const LaneSet kept = keep(i, std::exchange(lanes[users[i]], {}));
-    frontier[size] = {kept, users[i]};
-    size += kept.any() ? 1 : 0;
+    if (kept.any()) frontier.push_back({kept, users[i]});
   }
-  frontier.resize(size);
 }
 
-void TakeUnseen(Users users, LaneSet* lanes, LaneSet* seen, Frontier& frontier) {
+void TakeUnseen(Users users, AlignedLanes* lanes, LaneSet* seen, Frontier& frontier) {
   Take(users, lanes, frontier, [&](size_t i, LaneSet visit) HWY_ATTR {
     visit.Remove(seen[users[i]]);
     seen[users[i]].Add(visit);
@@ -87,7 +80,7 @@ void TakeUnseen(Users users, LaneSet* lanes, LaneSet* seen, Frontier& frontier) 
   });
 }
 
-void TakeBetween(Users users, LaneSet* lanes, HopRow* const* rows, uint8_t least, uint8_t most,
+void TakeBetween(Users users, AlignedLanes* lanes, HopRow* const* rows, uint8_t least, uint8_t most,
                  Settle settle, Frontier& frontier) {
   const Bytes d;
   Take(users, lanes, frontier, [&](size_t i, const LaneSet& visit) HWY_ATTR {
@@ -180,25 +173,25 @@ Wave& Wave::ForThisThread(const Graph& graph) {
   thread_local Wave wave;
   if (wave.lanes_.size() < graph.users()) {
     wave.lanes_.resize(graph.users());
-    wave.users_.resize(graph.users());
+    wave.visited_.Reserve(graph.users());
   }
   return wave;
 }
 
 void Wave::Add(const Visit& visit) {
-  if (!lanes_[visit.user].any()) users_[size_++] = visit.user;
+  visited_.marker()(visit.user);
   lanes_[visit.user].Add(visit.lanes);
 }
 
 void Wave::Spread(const Graph& graph, const Frontier& frontier) {
-  size_ = HWY_DYNAMIC_DISPATCH(Spread)(graph, frontier, lanes_.data(), users_.data(), size_);
+  HWY_DYNAMIC_DISPATCH(Spread)(graph, frontier, lanes_.data(), visited_.marker());
 }
 
-// In order of number, a large level reads its users' rows and links from nearby places.
+// In order of number, a level reads its users' rows and links from nearby places.
 Users Wave::TakeUsers() {
-  const std::span users(users_.data(), std::exchange(size_, 0));
-  if (users.size() > 4096) Sort(users);
-  return users;
+  users_.clear();
+  visited_.Drain([&](UserId user, uint8_t /*bits*/) { users_.push_back(user); });
+  return users_;
 }
 
 void Wave::TakeUnseen(std::span<LaneSet> seen, Frontier& frontier) {

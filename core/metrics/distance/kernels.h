@@ -10,11 +10,14 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/graph/graph.h"
+#include "core/graph/user_marks.h"
 #include "core/metrics/distance/lanes.h"
 
 namespace linkloop {
 
 using Settle = absl::FunctionRef<void(Visit&)>;
+
+struct alignas(sizeof(LaneSet)) AlignedLanes : LaneSet {};
 
 // The visits of one level of a search, merged by user. It is empty between searches.
 class Wave {
@@ -38,9 +41,9 @@ class Wave {
  private:
   Users TakeUsers();
 
-  std::vector<LaneSet> lanes_;  // By user.
-  std::vector<UserId> users_;   // The first `size_` have lanes.
-  size_t size_ = 0;
+  std::vector<AlignedLanes> lanes_;  // By user.
+  UserMarks visited_;
+  std::vector<UserId> users_;
 };
 
 // The number of visits in each lane.

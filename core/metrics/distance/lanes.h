@@ -66,6 +66,10 @@ struct alignas(64) HopRow {
 
   constexpr HopRow() { hops.fill(kUnreached); }
 
+  void Prefetch() const {
+    for (size_t lane = 0; lane < kLanes; lane += 64) __builtin_prefetch(&hops[lane]);
+  }
+
   std::array<uint8_t, kLanes> hops{};
 };
 
