@@ -36,7 +36,8 @@ absl::Status Damaged(const std::string& name, absl::string_view fault) {
 bool IsClutter(const fs::path& path) {
   const std::string name = path.filename().string();
   return absl::StartsWith(name, ".") || name == "_SUCCESS" || name == "__MACOSX" ||
-         absl::StartsWithIgnoreCase(name, "readme") || absl::StartsWithIgnoreCase(name, "license");
+         name == "twarc.log" || absl::StartsWithIgnoreCase(name, "readme") ||
+         absl::StartsWithIgnoreCase(name, "license");
 }
 
 class Descriptor final : public ByteSource {
@@ -227,7 +228,10 @@ absl::Status ForEachInFolder(const fs::path& folder, TakeFile take) {
   std::error_code error;
   std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, error), {});
   if (error) return Failure("cannot read ", folder.string(), ": ", error.message());
-  std::sort(entries.begin(), entries.end());
+  // So part-2 comes before part-10.
+  std::ranges::sort(entries, [](const auto& a, const auto& b) {
+    return strverscmp(a.path().c_str(), b.path().c_str()) < 0;
+  });
   for (const fs::directory_entry& entry : entries) {
     if (!IsClutter(entry.path())) LINKLOOP_TRY(ForEachFile(entry.path().string(), "", take));
   }

@@ -26,8 +26,10 @@ constexpr std::array kFieldNames = {"source", "target", "time", "type", "text"};
 
 // Header names as Simplified() leaves them.
 constexpr std::array kHeaderNames = {
-    "source src sourceid sourceuser from fromuser fromid sender actor follower",
-    "target dst targetid targetuser to touser toid destination recipient receiver followee",
+    "source src sourceid sourceuser sourceuserid from fromuser fromuserid fromid sender actor "
+    "follower",
+    "target dst targetid targetuser targetuserid to touser touserid toid destination recipient "
+    "receiver followee",
     "timestamp datetime createdat time date ts unixts unixtime timestampms timestamputc epoch",
     "type interaction interactiontype eventtype", "text fulltext tweettext"};
 
@@ -167,14 +169,14 @@ std::vector<double> Numbers(Rows data, size_t column) {
 }
 
 // Long ids pass for times, but are spread over more decades than a log is.
-bool TimeComesFirst(Rows data) {
-  if (!MostlyTimes(data, 0)) return false;
-  if (!IsNumber(data.front().front())) return true;
-  const auto spread = [&](size_t column) {
-    const std::vector<double> numbers = Numbers(data, column);
+bool IsLikelierTimeThanThird(Rows data, size_t column) {
+  if (!MostlyTimes(data, column)) return false;
+  if (Numbers(data, column).empty()) return column == 0 || !Numbers(data, 2).empty();
+  const auto spread = [&](size_t one) {
+    const std::vector<double> numbers = Numbers(data, one);
     return numbers.empty() ? 1 : std::ranges::max(numbers) / std::ranges::min(numbers);
   };
-  return spread(0) < 1.3 && spread(2) > 1.3;
+  return spread(column) < 1.3 && spread(2) > 1.3;
 }
 
 // Whether the first column does, in more rows than `chance` might.
@@ -189,8 +191,12 @@ bool CountsRows(Rows data, size_t chance = 4) {
 absl::StatusOr<size_t> TimeByContent(Rows data) {
   const Row& first = data.front();
   if (first.size() < 3) return Invalid("the first row has no third column for the time");
-  if (TimeComesFirst(data)) return Invalid("column 1 (", Quoted(first[0]), ") looks like the time");
+  if (IsLikelierTimeThanThird(data, 0))
+    return Invalid("column 1 (", Quoted(first[0]), ") looks like the time");
   if (MostlyTimes(data, 3) && CountsRows(data)) return Invalid("column 1 looks like a row number");
+  if (MostlyTimes(data, 2) && IsLikelierTimeThanThird(data, 3))
+    return Invalid("column 3 (", Quoted(first[2]),
+                   ") looks like an id, and column 4 like the time");
   if (MostlyTimes(data, 2)) return 2;
   if (MostlyTimes(data, 3) && (AllCells(data, 2, IsNumber) || AllCells(data, 2, IsType))) return 3;
   const std::vector<double> third = Numbers(data, 2);
@@ -235,6 +241,10 @@ absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wan
 }
 
 }  // namespace
+
+bool NamesUsers(const std::vector<std::string>& row) {
+  return !Named(row, kSource, "").empty() && !Named(row, kTarget, "").empty();
+}
 
 bool HasRowNames(const Row& header, Rows rows) {
   const auto is_wider = [&](const Row& row) { return row.size() == header.size() + 1; };
@@ -312,10 +322,14 @@ std::string Columns::Describe() const {
 }
 
 std::optional<absl::string_view> TwitterType(absl::string_view cell) {
-  constexpr std::array<std::pair<const char*, const char*>, 4> kTypes = {
-      {{"rt", "retweet"}, {"mt", "mention"}, {"re", "reply"}, {"qt", "quote"}}};
-  for (const auto& [code, name] : kTypes) {
-    if (absl::EqualsIgnoreCase(cell, code) || absl::EqualsIgnoreCase(cell, name)) return name;
+  constexpr std::array<std::array<const char*, 3>, 4> kSpellings = {{{"retweet", "rt", "retweeted"},
+                                                                     {"mention", "mt", "mentioned"},
+                                                                     {"reply", "re", "replied_to"},
+                                                                     {"quote", "qt", "quoted"}}};
+  for (const auto& spellings : kSpellings) {
+    if (std::ranges::any_of(spellings,
+                            [&](const char* one) { return absl::EqualsIgnoreCase(cell, one); }))
+      return spellings.front();
   }
   return std::nullopt;
 }

@@ -44,6 +44,9 @@ std::string Simplified(absl::string_view name);
 absl::StatusOr<Columns> FindColumns(absl::string_view wanted,
                                     const std::vector<std::vector<std::string>>& rows, bool timed);
 
+// Whether it has usual headings for both.
+bool NamesUsers(const std::vector<std::string>& row);
+
 // Whether each row has one cell more than the header, as when R writes row names.
 bool HasRowNames(const std::vector<std::string>& header,
                  std::span<const std::vector<std::string>> rows);

@@ -8,6 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/draws.h"
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/formula_guard.h"
@@ -33,7 +34,17 @@ class RowReader {
         needed_(1 + std::max({*columns.of[kSource], *columns.of[kTarget],
                               columns.of[kTime].value_or(0)})),
         ids_(columns.Sample(kSource, table.preview())),
-        times_(std::move(times)) {}
+        times_(std::move(times)) {
+    const std::vector<std::string>& header = columns.header;
+    if (const size_t next = columns.of[kTime].value_or(header.size()) + 1; next < header.size()) {
+      const std::string name = Simplified(header[next]);
+      clock_may_follow_ = name.empty() || absl::StrContains(name, "time") ||
+                          absl::StrContains(name, "hour") || absl::StrContains(name, "clock");
+    }
+    // A last column of text may hold the separator.
+    const auto* const last = std::ranges::find(columns.of, header.size() - 1);
+    if (table.separator() != ' ' && last < &columns.of[kText]) widest_ = header.size();
+  }
 
   const TimestampReader& times() const { return times_; }
 
@@ -59,6 +70,9 @@ class RowReader {
       return BadRow("the row that starts with ", Quoted(cells.front()), " has ", cells.size(),
                     " of the ", needed_, " columns needed (", columns_.Describe(), ")");
     }
+    if (cells.size() > widest_ && !cells[widest_].empty() && !IsTimeOfDay(cells[widest_])) {
+      return BadRow("the row has ", cells.size(), " cells, and the header ", widest_);
+    }
     event.source = cells[*columns_.of[kSource]];
     event.target = cells[*columns_.of[kTarget]];
     const size_t type = columns_.of[kType].value_or(cells.size());
@@ -77,21 +91,39 @@ class RowReader {
   }
 
  private:
-  // The date may be followed by a cell with the time of day, and that by AM or PM.
-  static absl::string_view TimeIn(Cells cells, std::string& room) {
-    if (cells.size() < 2 || !IsTimeOfDay(cells[1]) || absl::StrContains(cells[0], ':') ||
-        cells[0].find_first_of("-/.", 1) > 4)
+  // The date may be followed by a cell with the time of day, and that by AM or PM and by a zone.
+  absl::string_view TimeIn(Cells cells, std::string& room) const {
+    if (cells.size() < 2 || !clock_may_follow_ || !IsTimeOfDay(cells[1]) ||
+        absl::StrContains(cells[0], ':') || cells[0].find_first_of("-/. ", 1) > 4)
       return cells[0];
-    const bool halves = cells.size() > 2 && (absl::EqualsIgnoreCase(cells[2], "AM") ||
-                                             absl::EqualsIgnoreCase(cells[2], "PM"));
-    return room = absl::StrJoin(cells.first(halves ? 3 : 2), " ");
+    size_t count = 2;
+    const auto next = [&] { return count < cells.size() ? cells[count] : ""; };
+    if (absl::EqualsIgnoreCase(next(), "AM") || absl::EqualsIgnoreCase(next(), "PM")) ++count;
+    if (next().size() >= 5 && next().size() <= 6 && absl::StrContains("+-", next()[0]) &&
+        next().find_first_not_of("0123456789:", 1) == absl::string_view::npos)
+      ++count;
+    return room = absl::StrJoin(cells.first(count), " ");
+  }
+
+  // Whether it has fewer cells, or a shorter last one, than any of a good many rows before it.
+  bool IsShorterThanAll(Cells cells) const {
+    constexpr size_t kMany = 20;
+    const auto rows = std::span(table_.preview()).subspan(columns_.rows_before);
+    const bool ends_in_field =
+        std::ranges::find(columns_.of, cells.size() - 1) < &columns_.of[kText] &&
+        columns_.of[kTime] != cells.size() - 1;
+    const auto is_longer = [&](const std::vector<std::string>& row) {
+      return row.size() > cells.size() || (ends_in_field && row.size() == cells.size() &&
+                                           row.back().size() > cells.back().size());
+    };
+    return rows.size() > kMany && std::ranges::all_of(rows.first(rows.size() - 1), is_longer);
   }
 
   // For a last line that lacks its end. Where a time is cut, what is left may read as another.
   bool IsCut(Cells cells) const {
     const Preview& rows = table_.preview();
     if (rows.size() < columns_.rows_before + 2) return false;
-    if (cells.size() < needed_) return true;
+    if (cells.size() < needed_ || IsShorterThanAll(cells)) return true;
     if (!columns_.of[kTime]) return false;
     const size_t first = *columns_.of[kTime];
     const std::vector<absl::string_view> earlier(rows[rows.size() - 2].begin(),
@@ -129,6 +161,8 @@ class RowReader {
   const Columns& columns_;
   const TableReader& table_;
   size_t needed_;
+  size_t widest_ = SIZE_MAX;
+  bool clock_may_follow_ = true;
   IdReader ids_;
   TimestampReader times_;
   std::string text_;
@@ -166,15 +200,38 @@ bool EdgeLists::Settles(const TableReader& table) const {
 absl::StatusOr<Columns> EdgeLists::ColumnsOf(const TableReader& table, bool timed) {
   const Preview& rows = table.preview();
   absl::StatusOr<Columns> columns = FindColumns(input_.columns(), rows, timed);
-  const bool continues = timed && headed_ && !rows.empty() &&
-                         rows.front().size() == headed_->header.size() &&
-                         LooksLikeTime(rows.front()[*headed_->of[kTime]]);
-  if (continues) return *headed_;
-  if (columns.ok() && !columns->header.empty() &&
-      (!timed || *columns->of[kTime] < columns->header.size())) {
+  if (!timed ||
+      (columns.ok() ? !columns->header.empty() && *columns->of[kTime] >= columns->header.size()
+                    : absl::IsNotFound(columns.status())))
+    return columns;
+  if (columns.ok() && !columns->header.empty()) {
+    if (bare_ && bare_->first[kSource] != columns->of[kSource] &&
+        columns->of[kSource] < columns->header.size() && columns->header.size() == bare_->second) {
+      return Invalid(
+          "its header puts the source in another column than was taken for an earlier file without "
+          "one; name this file first");
+    }
     (headed_ = *columns)->rows_before = 0;
+    return columns;
   }
+  const auto fits = [&](const std::vector<std::string>& row) {
+    return row.size() == headed_->header.size() && LooksLikeTime(row[*headed_->of[kTime]]);
+  };
+  if (headed_ && std::ranges::any_of(rows, fits) && std::ranges::none_of(rows, NamesUsers))
+    return *headed_;
+  if (columns.ok()) bare_ = {columns->of, rows.back().size()};
   return columns;
+}
+
+// A copy beside its original, as log.csv.gz beside log.csv, would double every event.
+absl::Status EdgeLists::CheckNew(const TableReader& table) {
+  std::string start;
+  for (const std::vector<std::string>& row : table.preview())
+    absl::StrAppend(&start, absl::StrJoin(row, ","), "\n");
+  const auto [first, is_new] = starts_.try_emplace(HashText(start), table.name());
+  return is_new ? absl::OkStatus()
+                : Invalid(table.name(), " starts with the same rows as ", first->second,
+                          ", so they would count twice; leave one out");
 }
 
 absl::Status EdgeLists::Read(TableReader& table, std::optional<Time> time) {
@@ -182,6 +239,7 @@ absl::Status EdgeLists::Read(TableReader& table, std::optional<Time> time) {
   if (absl::IsNotFound(columns.status())) return CheckEmpty(table, log_);
   if (!columns.ok())
     return Invalid(PlaceOf(input_, "columns"), table.name(), ": ", columns.status().message());
+  if (!time) LINKLOOP_TRY(CheckNew(table));
   if (!log_.keeps_text()) columns->of[kText].reset();
   TimestampReader times = *TimestampReader::For(input_.time_unit(), dates_);
   if (!time)
@@ -202,6 +260,8 @@ absl::Status EdgeLists::Read(TableReader& table, std::optional<Time> time) {
     RawEvent event = {"", "", "", time.value_or(0), "", log_.PlaceOf(table.line())};
     absl::Status status = cells.ok() ? reader.Read(*cells, event) : cells.status();
     if (!status.ok() && cells.ok() && reader.IsHeader(*cells)) continue;
+    if (!status.ok() && cells.ok() && NamesUsers({cells->begin(), cells->end()}))
+      status = Invalid("another header starts here; save each table as a file of its own");
     if (status.ok() && !std::exchange(described, true)) describe();
     LINKLOOP_TRY(log_.Judge(event.place, status.ok() ? log_.Add(event) : status));
   }

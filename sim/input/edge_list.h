@@ -29,10 +29,16 @@ class EdgeLists {
  private:
   absl::StatusOr<Columns> ColumnsOf(const TableReader& table, bool timed);
 
+  absl::Status CheckNew(const TableReader& table);
+
   const proto::Input& input_;
   DateOrder& dates_;
   LogBuilder& log_;
   std::optional<Columns> headed_;  // Those of the last table that had a header.
+  std::optional<std::pair<decltype(Columns::of), size_t>>
+      bare_;  // Of one before that, with its width.
+  absl::flat_hash_map<uint64_t, std::string>
+      starts_;  // The tables by the hash of their first rows.
 };
 
 }  // namespace linkloop

@@ -1,8 +1,11 @@
 #include "sim/input/id_reader.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/formula_guard.h"
@@ -36,17 +39,33 @@ absl::Status IdReader::Read(absl::string_view& cell) const {
     cell = cell.size() <= 4 && Contains(missing_, cell) ? "" : Unguarded(cell);
     return absl::OkStatus();
   }
-  if (cell.size() < 3) return absl::OkStatus();
-  const absl::string_view front = cell.substr(0, cell.size() - 2);
-  const absl::string_view back = cell.substr(front.size());
-  // pandas writes 12 as 12.0 once a value is missing.
-  if (back == ".0" && IsDigits(front)) cell = front;
-  if (front.back() == '+' && absl::ascii_tolower(front[front.size() - 2]) == 'e' &&
-      IsDigits(back)) {
-    return Invalid("the id ", Quoted(cell), " has been rounded, as a spreadsheet does, so ",
-                   "different users have merged; export the ids as text");
+  // Any mark of a real number lies among the last four bytes.
+  const absl::string_view end = cell.substr(cell.size() - std::min<size_t>(cell.size(), 4));
+  return IsDigits(end) ? absl::OkStatus() : ReadReal(cell);
+}
+
+absl::Status IdReader::ReadReal(absl::string_view& cell) const {
+  const size_t mark = cell.find_first_of("eE");
+  const bool has_exponent =
+      mark != absl::string_view::npos && (absl::StrContains(cell, '+') || cell[1] == '.');
+  double value = 0;
+  if (!(has_exponent || absl::EndsWith(cell, ".0")) || !absl::SimpleAtod(cell, &value))
+    return absl::OkStatus();
+  if (!has_exponent && value < 0x1p53) {
+    // pandas writes 12 as 12.0 once a value is missing.
+    cell.remove_suffix(2);
+    return absl::OkStatus();
   }
-  return absl::OkStatus();
+  if (value < 1e15 && value == std::floor(value) && cell[mark] == 'e') {
+    // R writes 100000 as 1e+05 because that is shorter, and NumPy writes every digit.
+    std::string digits = absl::StrCat(static_cast<int64_t>(value));
+    if (cell.size() < digits.size() || mark > 16) {
+      cell = *written_out_.insert(std::move(digits)).first;
+      return absl::OkStatus();
+    }
+  }
+  return Invalid("the id ", Quoted(cell), " has been rounded, as a spreadsheet does, so ",
+                 "different users have merged; export the ids as text");
 }
 
 }  // namespace linkloop

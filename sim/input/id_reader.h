@@ -1,6 +1,8 @@
 #ifndef LINKLOOP_SIM_INPUT_ID_READER_H_
 #define LINKLOOP_SIM_INPUT_ID_READER_H_
 
+#include <set>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -19,7 +21,10 @@ class IdReader {
   absl::Status Read(absl::string_view& cell) const;
 
  private:
+  absl::Status ReadReal(absl::string_view& cell) const;
+
   std::vector<absl::string_view> missing_;
+  mutable std::set<std::string> written_out_;  // Ids that came with an exponent.
 };
 
 }  // namespace linkloop

@@ -136,15 +136,28 @@ absl::Status TimestampReader::Survey(const std::vector<absl::string_view>& cells
     const bool by_month = ParseDate(cell, kMonthFirst).has_value();
     if (by_month != ParseDate(cell, kDayFirst).has_value()) order_->month_first = by_month;
   }
-  if (given_ || cells.empty()) return absl::OkStatus();
+  if (given_) return absl::OkStatus();
+  std::vector<absl::string_view> numbers;
+  std::ranges::copy_if(cells, std::back_inserter(numbers),
+                       [](absl::string_view cell) { return ParseDecimal(cell).has_value(); });
+  // A bad row among them changes nothing.
+  const auto mostly = [&](auto test) {
+    return 2 * std::ranges::count_if(numbers, test) > std::ssize(numbers);
+  };
   const auto has_fraction = [](absl::string_view cell) {
     return ParseDecimal(cell)->billionths > 0;
   };
-  const bool counts_days = std::ranges::all_of(cells, IsSpreadsheetDate) &&
-                           (absl::StrContains(absl::AsciiStrToLower(heading), "date") ||
-                            std::ranges::any_of(cells, has_fraction));
-  if (!counts_days && !std::ranges::all_of(cells, IsCompactDate)) return absl::OkStatus();
-  return Invalid("times such as ", cells.front(), " could be dates or seconds; write dates as ",
+  const auto is_year_or_month = [](absl::string_view cell) {
+    return IsCompactDate(absl::StrCat(cell, cell.size() == 4 ? "0101" : "01"));
+  };
+  const std::string name = absl::AsciiStrToLower(heading);
+  const bool called_date = absl::StrContains(name, "date") || absl::StrContains(name, "year") ||
+                           absl::StrContains(name, "month");
+  const bool counts_days =
+      mostly(IsSpreadsheetDate) && (called_date || std::ranges::any_of(numbers, has_fraction));
+  if (!counts_days && !mostly(IsCompactDate) && !(called_date && mostly(is_year_or_month)))
+    return absl::OkStatus();
+  return Invalid("times such as ", numbers.front(), " could be dates or seconds; write dates as ",
                  "2021-03-11 09:00, or give --time-unit s");
 }
 

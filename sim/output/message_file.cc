@@ -21,7 +21,7 @@ using Seal = std::array<uint8_t, 10>;
 
 Seal SealOf(absl::string_view bytes) {
   Seal seal = {0xF9, 0x7F};
-  CodedOutputStream::WriteLittleEndian64ToArray(HashText(bytes), &seal[2]);
+  std::ignore = CodedOutputStream::WriteLittleEndian64ToArray(HashText(bytes), &seal[2]);
   return seal;
 }
 

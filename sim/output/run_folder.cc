@@ -19,6 +19,8 @@ namespace fs = std::filesystem;
 // Opens the list of studies, which tells it from a user's file of that name.
 constexpr const char* kListHeading = "# The folders of this linkloop run's studies";
 
+constexpr const char* kNotBegun = "# Not yet begun";
+
 bool Exists(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(fs::symlink_status(path, ignored));
@@ -50,12 +52,13 @@ RunFolder RunFolder::ForStudy(size_t index, const std::string& name) const {
   return RunFolder(root_ / folder);
 }
 
-std::vector<RunFolder> RunFolder::Studies() const {
+std::vector<RunFolder> RunFolder::Listed(bool only_begun) const {
   std::ifstream list(study_list());
   std::vector<RunFolder> studies;
   std::string line;
   if (!std::getline(list, line) || line != kListHeading) return {};
   while (std::getline(list, line)) {
+    if (only_begun && line == kNotBegun) break;
     if (line.empty() || !absl::ascii_isdigit(line.front()) ||
         !std::ranges::all_of(line, SuitsFolder))
       continue;
@@ -65,9 +68,9 @@ std::vector<RunFolder> RunFolder::Studies() const {
 }
 
 std::vector<RunFolder> RunFolder::BegunStudies() const {
-  std::vector<RunFolder> studies = Studies();
-  while (studies.size() > 1 && !Exists(studies.back().trace())) studies.pop_back();
-  return studies.empty() ? std::vector{*this} : studies;
+  const std::vector<RunFolder> studies = Listed(/*only_begun=*/true);
+  if (!studies.empty()) return studies;
+  return {Studies().empty() ? *this : Studies().front()};
 }
 
 bool RunFolder::IsRun() const { return Exists(trace()) || !Studies().empty(); }
@@ -167,14 +170,17 @@ absl::Status RunFolder::Prepare() const {
   return absl::OkStatus();
 }
 
-absl::Status RunFolder::List(std::span<const RunFolder> studies) const {
+absl::Status RunFolder::List(std::span<const RunFolder> studies, size_t begun) const {
   if (Exists(study_list()) && Studies().empty()) {
     return Invalid(study_list().string(),
                    " is not from a run, and would be replaced; choose another --out");
   }
   LINKLOOP_ASSIGN(OutputFile list, OutputFile::Create(study_list()));
   list.Write(absl::StrCat(kListHeading, "\n"));
-  for (const RunFolder& study : studies) list.Write(study.root_.filename().string() + "\n");
+  for (size_t index = 0; index < studies.size(); ++index) {
+    if (index == begun) list.Write(absl::StrCat(kNotBegun, "\n"));
+    list.Write(studies[index].root_.filename().string() + "\n");
+  }
   return list.Close();
 }
 

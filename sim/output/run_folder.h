@@ -41,9 +41,10 @@ class RunFolder {
   RunFolder ForStudy(size_t index, const std::string& name) const;
 
   // Those that it lists. None if it is a single study.
-  std::vector<RunFolder> Studies() const;
+  std::vector<RunFolder> Studies() const { return Listed(/*only_begun=*/false); }
 
-  // Those of them that have begun, or else itself.
+  // Those of them that the last run has reached, or else itself. The others may be of a shorter
+  // log.
   std::vector<RunFolder> BegunStudies() const;
 
   // Refuses a file to write to if it is part of any run, or is one of the `inputs`.
@@ -57,7 +58,7 @@ class RunFolder {
 
   // Each makes it ready, for a study or as the list of several.
   absl::Status Prepare() const;
-  absl::Status List(std::span<const RunFolder> studies) const;
+  absl::Status List(std::span<const RunFolder> studies, size_t begun) const;
 
  private:
   Path journals() const { return root_ / "journals"; }
@@ -65,6 +66,7 @@ class RunFolder {
   Path study_list() const { return root_ / "studies.txt"; }
   std::vector<Path> ExistingFiles() const;
   bool Holds(const Path& path) const;
+  std::vector<RunFolder> Listed(bool only_begun) const;
 
   Path root_;
 };

@@ -19,7 +19,7 @@ proto::Scenario Deciding(proto::Scenario scenario) {
   scenario.clear_input();
   scenario.clear_question();
   scenario.clear_baseline();
-  return scenario;
+  return WithoutPaths(std::move(scenario));
 }
 
 std::vector<std::string> LinesOf(const proto::Scenario& scenario) {

@@ -42,8 +42,8 @@ class EarlierRun {
 
   absl::Status CheckScenario(const proto::Header& header) const;
 
-  // The steps that a later event had closed. A log that has only grown has the same.
-  size_t closed_steps() const { return closed_.size(); }
+  // How many steps of a stream show whether it has all the events that the run had.
+  size_t steps_to_see() const { return closed_.size() + (header().following() ? 0 : 1); }
 
   // `steps` start at 0. While a stream lasts they may be fewer than the closed ones.
   absl::Status CheckEvents(const proto::Header& header, std::span<const Step> steps) const;
@@ -60,7 +60,7 @@ class EarlierRun {
 
   RunFolder folder_;
   TraceReader trace_;
-  std::vector<uint64_t> closed_;  // Their hashes.
+  std::vector<uint64_t> closed_;  // The hashes of the steps that a later event had closed.
 };
 
 }  // namespace linkloop

@@ -8,6 +8,7 @@
 #include "core/status.h"
 #include "sim/output/figures.h"
 #include "sim/output/folder_lock.h"
+#include "sim/output/journal.h"
 #include "sim/output/results.h"
 #include "sim/output/trace_reader.h"
 #include "sim/run/earlier_run.h"
@@ -42,6 +43,7 @@ std::string Some(std::vector<std::string> names) {
 absl::StatusOr<Shard> ReadShard(const fs::path& path) {
   Shard shard = {RunFolder(path), RunFolder(path).Studies(), {}};
   if (shard.studies.empty()) shard.studies = {shard.root};
+  if (shard.root.BegunStudies().size() < shard.studies.size()) return shard;
   std::vector<proto::Header> headers;
   for (const RunFolder& study : shard.studies) {
     if (!fs::exists(study.trace())) return shard;
@@ -50,7 +52,15 @@ absl::StatusOr<Shard> ReadShard(const fs::path& path) {
       return Invalid(shard.name(),
                      " is a whole run, not a --shard; to compare runs, use linkloop report");
     LINKLOOP_TRY(trace.ForEach([](const proto::Record&) {}));
-    if (!trace.finished()) return shard;
+    const auto is_whole = [&](const fs::path& journal) {
+      return EndsOfSteps(journal).size() == trace.header().steps();
+    };
+    const auto has_journal = [&](Unit unit) {
+      return is_whole(study.journal(unit.arm, unit.replicate));
+    };
+    if (!trace.finished() || !is_whole(study.organic_journal()) ||
+        !std::ranges::all_of(UnitsOf(trace.header()), has_journal))
+      return shard;
     headers.push_back(trace.header());
   }
   shard.headers = std::move(headers);
@@ -92,7 +102,7 @@ absl::StatusOr<std::vector<Shard>> ReadShards(std::span<const fs::path> paths) {
     }
   }
   if (!unfinished.empty())
-    return Invalid("these shards are missing or unfinished: ", Some(unfinished),
+    return Invalid("these shards are missing, damaged or unfinished: ", Some(unfinished),
                    "; run each with its --shard and --resume");
   std::map<uint32_t, const Shard*> by_index;
   for (const Shard& shard : shards) {
@@ -177,7 +187,7 @@ absl::StatusOr<Results> Merge(const MergeOptions& options) {
     LINKLOOP_TRY(folder.CheckAvailable(options.overwrite, inputs));
   LINKLOOP_TRY(root.Clear());
   if (several) {
-    LINKLOOP_TRY(root.List(folders));
+    LINKLOOP_TRY(root.List(folders, folders.size()));
     LINKLOOP_TRY(Copy(first.root.scenario(), root.scenario()));
   }
   ResultWriter results(root);

@@ -19,19 +19,19 @@ proto::Header Destination::HeaderOf(const Plan& plan) const {
   proto::Header header = plan.MakeHeader();
   header.set_format_version(kFormatVersion);
   header.set_program_version(LINKLOOP_VERSION);
+  if (earlier && earlier->header().has_study()) header.set_study(earlier->header().study());
   if (!study.empty()) header.set_study(study);
   if (shard) *header.mutable_shard() = *shard;
   return header;
 }
 
 Simulation::Simulation(const Plan& plan, const EventLog& log, Timeline& timeline,
-                       const Destination& destination, StudyOptions options,
-                       std::function<absl::Status()> claim)
+                       const Destination& destination, StudyOptions options)
     : plan_(plan),
       timeline_(timeline),
       destination_(destination),
       options_(std::move(options)),
-      claim_(std::move(claim)),
+
       record_(destination.folder),
       setting_{plan,     log,
                timeline, destination.folder,
@@ -44,6 +44,12 @@ proto::Header Simulation::MakeHeader() const {
     header.mutable_events_hash()->Add(events_hashes_.begin(),
                                       events_hashes_.begin() + plan_.clock.log_steps);
   return header;
+}
+
+absl::Status Simulation::Check() {
+  if (!destination_.earlier) return absl::OkStatus();
+  for (const Step& step : timeline_.steps) events_hashes_.push_back(step.events_hash);
+  return destination_.earlier->CheckEvents(MakeHeader(), timeline_.steps);
 }
 
 absl::Status Simulation::Advance() {
@@ -71,7 +77,7 @@ absl::Status Simulation::Begin() {
   if (const std::optional<EarlierRun>& earlier = destination_.earlier) {
     LINKLOOP_TRY(earlier->CheckScenario(header));
     LINKLOOP_TRY(earlier->CheckEvents(header, steps));
-    if (steps.size() < earlier->closed_steps()) return absl::OkStatus();
+    if (plan_.clock.open && steps.size() < earlier->steps_to_see()) return absl::OkStatus();
     LINKLOOP_ASSIGN(starts, earlier->FindStarts(header));
     if (std::ranges::any_of(starts, &Start::step)) processors_ = earlier->header().processor();
   } else {
@@ -87,8 +93,9 @@ absl::Status Simulation::Begin() {
   for (const Step& step : steps) links += step.made.size();
   LINKLOOP_ASSIGN(most_at_once_, UnitsThatFit(plan_, steps.back().users, links,
                                               plan_.clock.open ? starts.size() : 1));
-  LINKLOOP_TRY(claim_());
+  LINKLOOP_TRY(destination_.claim());
   LINKLOOP_TRY(record_.Begin(header, starts));
+  LINKLOOP_TRY(destination_.note_begun());
   setting_.scenario_hash = HashOfScenario(header.scenario());
   uint64_t kept = 0;
   for (const Start& start : starts) {

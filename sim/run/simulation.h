@@ -25,14 +25,19 @@ struct Destination {
   std::string study{};
   std::optional<proto::Header::Shard> shard{};
   std::optional<EarlierRun> earlier{};
+  // Called before anything is written, and once the trace has its header.
+  std::function<absl::Status()> claim{};
+  std::function<absl::Status()> note_begun{};
 };
 
 class Simulation {
  public:
-  // `claim` is called before anything is written. The log's events are not needed.
+  // The log's events are not needed.
   Simulation(const Plan& plan, const EventLog& log, Timeline& timeline,
-             const Destination& destination, StudyOptions options,
-             std::function<absl::Status()> claim);
+             const Destination& destination, StudyOptions options);
+
+  // Only whether the timeline, which has all the steps, goes on with any earlier run.
+  absl::Status Check();
 
   // Runs the timeline's steps and takes them off it, unless it needs more of a stream to tell
   // whether that is the earlier run's.
@@ -52,7 +57,7 @@ class Simulation {
   Timeline& timeline_;
   const Destination& destination_;
   StudyOptions options_;
-  std::function<absl::Status()> claim_;
+
   RunRecord record_;
   Setting setting_;
 

@@ -46,6 +46,26 @@ absl::StatusOr<std::string> Sbatch(std::vector<std::string> arguments, const Slu
   return std::string(line.begin(), std::ranges::find_if_not(line, absl::ascii_isdigit));
 }
 
+// The merge replaces what `out` holds, and would join the old shards if all tasks refused them.
+absl::Status CheckFolders(const proto::Scenario& scenario, StudyOptions study, uint32_t shards,
+                          const fs::path& folder) {
+  const bool resumes = study.resume;
+  if (fs::exists(folder) && !resumes)
+    return Invalid(folder.string(),
+                   " is there already; add --resume to go on with its shards, or delete it");
+  study.resume = resumes && !study.overwrite;
+  LINKLOOP_TRY(CheckStudy(scenario, study));
+  for (uint32_t index = 0; resumes && index < shards; ++index) {
+    study.out = folder / absl::StrCat(index);
+    if (!RunFolder(study.out).IsRun()) continue;
+    study.resume = true;
+    study.shard.emplace().set_index(index);
+    study.shard->set_count(shards);
+    return CheckStudy(scenario, study);
+  }
+  return absl::OkStatus();
+}
+
 absl::Status WriteScripts(const fs::path& folder, const StudyOptions& study,
                           const SlurmOptions& slurm) {
   // With exec, the signal that comes before a pre-emption reaches linkloop itself.
@@ -72,21 +92,8 @@ absl::StatusOr<SlurmJobs> Submit(const proto::Scenario& scenario, const StudyOpt
     return Invalid("--shards is ", slurm.shards, "; it must be from 1 to ", kMostShards);
   if (absl::c_linear_search(scenario.input().events(), kStandardInput))
     return Invalid("a job cannot read standard input; save the log as a file");
-  // A resumed run is checked by each of its shards.
-  StudyOptions checked = study;
-  checked.overwrite = study.overwrite || study.resume;
-  checked.resume = false;
-  LINKLOOP_TRY(CheckStudy(scenario, checked));
   const fs::path folder = fs::weakly_canonical(fs::absolute(study.out)) / "shards";
-  if (fs::exists(folder) && !study.resume) {
-    return Invalid(folder.string(),
-                   " is there already; add --resume to go on with its shards, or delete it");
-  }
-  if (!fs::exists(folder) && RunFolder(study.out).IsRun() && !study.overwrite) {
-    return Invalid(
-        study.out.string(),
-        " holds a run that has no shards; choose another --out, or add --overwrite to replace it");
-  }
+  LINKLOOP_TRY(CheckFolders(scenario, study, slurm.shards, folder));
   LINKLOOP_ASSIGN(const FolderLock lock, FolderLock::Take(folder));
   LINKLOOP_TRY(WriteFile(folder / "scenario.txtpb", FormatScenario(Portable(scenario))));
   LINKLOOP_TRY(WriteScripts(folder, study, slurm));

@@ -28,14 +28,13 @@ absl::StatusOr<Duration> ToleranceOf(const Plan& plan) {
   return ParseDuration(Named(scenario.input(), "late"), scenario.input().late());
 }
 
-absl::Status FollowStream(Plan plan, const Destination& destination, const StudyOptions& options,
-                          const std::function<absl::Status()>& claim) {
+absl::Status FollowStream(Plan plan, const Destination& destination, const StudyOptions& options) {
   LINKLOOP_ASSIGN(const Duration tolerance, ToleranceOf(plan));
   EventLog log;
   Timeline timeline;
   Roster roster(log, plan);
   std::optional<Replay> replay;
-  Simulation simulation(plan, log, timeline, destination, options, claim);
+  Simulation simulation(plan, log, timeline, destination, options);
 
   const auto advance = [&](Time until) {
     if (!replay) replay.emplace(log, plan, timeline);

@@ -1,8 +1,6 @@
 #ifndef LINKLOOP_SIM_RUN_STREAM_H_
 #define LINKLOOP_SIM_RUN_STREAM_H_
 
-#include <functional>
-
 #include "absl/status/statusor.h"
 #include "sim/run/simulation.h"
 
@@ -13,8 +11,7 @@ absl::StatusOr<Duration> ToleranceOf(const Plan& plan);
 
 // Runs a study on standard input, each step as soon as a later event closes it. The plan is yet to
 // be fitted.
-absl::Status FollowStream(Plan plan, const Destination& destination, const StudyOptions& options,
-                          const std::function<absl::Status()>& claim);
+absl::Status FollowStream(Plan plan, const Destination& destination, const StudyOptions& options);
 
 }  // namespace linkloop
 

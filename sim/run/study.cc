@@ -53,13 +53,22 @@ class Runner {
     return absl::OkStatus();
   }
 
+  // As far as the first study shows, which for a run is checked when it starts.
+  absl::Status CheckEvents() {
+    if (!destinations_.front().earlier) return absl::OkStatus();
+    LINKLOOP_TRY(Load(plans_.front()));
+    Timeline timeline;
+    Replay(log_, plans_.front(), timeline).Advance();
+    return Simulation(plans_.front(), log_, timeline, destinations_.front(), options_).Check();
+  }
+
   absl::StatusOr<Results> Run() {
     LINKLOOP_TRY(Check());
     ResultWriter results(root_);
     for (size_t index = 0; index < studies_.size(); ++index) {
-      LINKLOOP_TRY(IsStream(scenario_.input()) ? FollowStream(plans_[index], destinations_[index],
-                                                              options_, [this] { return Claim(); })
-                                               : Simulate(index));
+      LINKLOOP_TRY(IsStream(scenario_.input())
+                       ? FollowStream(plans_[index], destinations_[index], options_)
+                       : Simulate(index));
       if (!options_.shard) LINKLOOP_TRY(results.Add(destinations_[index].folder));
     }
     return options_.shard ? Results() : results.Finish();
@@ -82,7 +91,12 @@ class Runner {
     std::vector<RunFolder> folders;
     for (const auto& [name, scenario] : studies_) {
       folders.push_back(name.empty() ? root_ : root_.ForStudy(folders.size(), name));
-      destinations_.push_back({folders.back(), name, options_.shard});
+      destinations_.push_back(
+          {.folder = folders.back(),
+           .study = name,
+           .shard = options_.shard,
+           .claim = [this] { return Claim(); },
+           .note_begun = [this, begun = folders.size()] { return List(begun); }});
     }
     if (root_.IsRun() && std::filesystem::exists(root_.root() / FolderLock::kFile)) {
       LINKLOOP_ASSIGN(lock_, FolderLock::Take(root_.root()));
@@ -172,12 +186,17 @@ class Runner {
     if (std::exchange(claimed_, true)) return absl::OkStatus();
     LINKLOOP_TRY(Lock());
     if (!resumes_) LINKLOOP_TRY(root_.Clear());
+    LINKLOOP_TRY(List(/*begun=*/0));
+    return several() ? WriteFile(root_.scenario(), FormatScenario(Portable(scenario_)))
+                     : absl::OkStatus();
+  }
+
+  absl::Status List(size_t begun) const {
     if (!several()) return absl::OkStatus();
     std::vector<RunFolder> folders;
     folders.reserve(destinations_.size());
     for (const Destination& destination : destinations_) folders.push_back(destination.folder);
-    LINKLOOP_TRY(root_.List(folders));
-    return WriteFile(root_.scenario(), FormatScenario(Portable(scenario_)));
+    return root_.List(folders, begun);
   }
 
   absl::Status Simulate(size_t index) {
@@ -195,8 +214,7 @@ class Runner {
       options_.on_progress((static_cast<double>(index) + done) /
                            static_cast<double>(plans_.size()));
     };
-    Simulation simulation(plan, log_, timeline, destinations_[index], options,
-                          [this] { return Claim(); });
+    Simulation simulation(plan, log_, timeline, destinations_[index], options);
     const absl::Status status = simulation.Advance();
     return status.ok() ? status : simulation.Stop(status);
   }
@@ -224,7 +242,11 @@ absl::StatusOr<Results> RunStudy(const proto::Scenario& scenario, const StudyOpt
 }
 
 absl::Status CheckStudy(const proto::Scenario& scenario, const StudyOptions& options) {
-  return WithThreads(options.threads, [&] { return Runner(scenario, options).Check(); });
+  return WithThreads(options.threads, [&] {
+    Runner runner(scenario, options);
+    LINKLOOP_TRY(runner.Check());
+    return runner.CheckEvents();
+  });
 }
 
 }  // namespace linkloop

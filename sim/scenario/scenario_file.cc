@@ -212,6 +212,11 @@ proto::Scenario Portable(proto::Scenario scenario) {
   return scenario;
 }
 
+proto::Scenario WithoutPaths(proto::Scenario scenario) {
+  ChangePaths([](const std::string& /*name*/) { return "FILE"; }, scenario);
+  return scenario;
+}
+
 std::vector<fs::path> FilesOf(proto::Scenario scenario) {
   std::vector<fs::path> files;
   ChangePaths([&](const std::string& name) { return files.emplace_back(name).string(); }, scenario);

@@ -18,6 +18,9 @@ absl::StatusOr<proto::Scenario> ReadScenario(const std::filesystem::path& path);
 // As a run stores it: without places, and with paths that hold from any folder.
 proto::Scenario Portable(proto::Scenario scenario);
 
+// With every file under one name.
+proto::Scenario WithoutPaths(proto::Scenario scenario);
+
 // The log and the other files that it reads.
 std::vector<std::filesystem::path> FilesOf(proto::Scenario scenario);
 

@@ -48,6 +48,8 @@ TEST_F(Cli, AStreamIsMeasuredAsItComesAndGoesOnAfterASignal) {
   Fails(follow + "< other.csv", "are not those that it ran on");
   Succeeds(follow + "< log.csv");
   EXPECT_THAT(File("stderr"), testing::ContainsRegex("resumed +with (39|40) rows"));
+  ASSERT_EQ(Shell("head -n -5 log.csv > shorter.csv"), 0);
+  Fails(follow + "< shorter.csv", "its log went on to");
   EXPECT_TRUE(File("stream/trace.csv") == File("file/trace.csv"));
 }
 

@@ -80,3 +80,6 @@ grep -E 'resumed +with [0-9]+ rows' "the run/shards/0.log"
 "$linkloop" run "${study[@]}" --out whole >/dev/null
 cmp whole/trace.csv "the run/trace.csv"
 [[ -s "the run/report.html" ]]
+
+"$linkloop" submit --shards 2 "${study[@]}" --out "the run" --resume --seed 2 2>refusal && exit 1
+grep 'seed: 1, not 2' refusal

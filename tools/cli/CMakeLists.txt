@@ -6,4 +6,5 @@ add_executable(linkloop main.cc)
 target_link_libraries(linkloop PRIVATE linkloop_program)
 set_target_properties(linkloop PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  INSTALL_RPATH $<TARGET_FILE_DIR:TBB::tbb>
   INSTALL_RPATH_USE_LINK_PATH ON)

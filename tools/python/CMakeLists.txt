@@ -9,6 +9,8 @@ target_precompile_headers(_core PRIVATE <pybind11/numpy.h> <pybind11/stl.h> ${co
 set(package ${PROJECT_BINARY_DIR}/python/linkloop)
 set_target_properties(_core PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${package}
+  # The main libraries' folder goes first, since the system's may have older copies of them.
+  INSTALL_RPATH $<TARGET_FILE_DIR:TBB::tbb>
   INSTALL_RPATH_USE_LINK_PATH ON)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/linkloop linkloop/*.py*)
 foreach(source IN LISTS sources)

@@ -8,10 +8,12 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/input/faults.h"
+#include "sim/input/id_reader.h"
 #include "sim/stop.h"
 
 namespace linkloop {
@@ -90,8 +92,12 @@ void ReadMentions(json::value& entities, Tweet& tweet) {
   ForEachField(entities, [&](std::string_view key, json::value& list) {
     if (key != "user_mentions" && key != "mentions") return true;
     tweet.mentions.clear();
-    ForEachElement(list,
-                   [&](json::value& one) { ReadAccount(one, tweet.mentions.emplace_back()); });
+    ForEachElement(list, [&](json::value& one) {
+      Account& account = tweet.mentions.emplace_back();
+      // twarc-csv lists bare handles.
+      if (Is(json::json_type::string, one)) account.handle = absl::StripPrefix(Token(one), "@");
+      ReadAccount(one, account);
+    });
     return false;
   });
 }
@@ -122,11 +128,25 @@ void ReadFlatField(std::string_view key, json::value& value, Record& record) {
   }
 }
 
-bool IsRounded(absl::string_view id) { return absl::StrContains(id, '+'); }
+// Those of the first lines that are not empty.
+std::vector<absl::string_view> FirstLines(absl::string_view prefix) {
+  constexpr size_t kLines = 3;
+  std::vector<absl::string_view> lines;
+  for (const absl::string_view line : absl::StrSplit(prefix, '\n', absl::SkipWhitespace())) {
+    lines.push_back(absl::StripAsciiWhitespace(line));
+    if (lines.size() == kLines) break;
+  }
+  return lines;
+}
+
+bool IsWholeRecord(absl::string_view line) {
+  return absl::StartsWith(line, "{\"") && absl::EndsWith(line, "}");
+}
 
 }  // namespace
 
 bool IsJson(absl::string_view prefix) {
+  if (std::ranges::any_of(FirstLines(prefix), IsWholeRecord)) return true;
   prefix = absl::StripLeadingAsciiWhitespace(prefix);
   if (absl::ConsumePrefix(&prefix, "[")) prefix = absl::StripLeadingAsciiWhitespace(prefix);
   return absl::ConsumePrefix(&prefix, "{") &&
@@ -282,7 +302,7 @@ class TweetJson::Parser {
               key == "quoted_status" ? record.tweet.quoted : record.tweet.retweeted);
       } else if (key == "referenced_tweets") {
         ForEachElement(value, [&](json::value& one) { ReadReference(one, depth, record.tweet); });
-      } else if (key == "data" || key == "statuses") {
+      } else if (key == "data" || key == "statuses" || key == "results") {
         each_record(value, record.embedded);
       } else if (key == "includes") {
         ForEachField(value, [&](std::string_view part, json::value& list) {
@@ -312,10 +332,10 @@ class TweetJson::Parser {
                     record.time.empty() ? "time" : "author",
                     "; collect tweets with created_at and author_id");
     }
-    for (const absl::string_view id : {tweet.id, tweet.author.id}) {
-      if (IsRounded(id))
-        return Invalid("the id ", Quoted(id), " has been rounded; export the ids as text");
-    }
+    for (absl::string_view* id : {&tweet.id, &tweet.author.id, &tweet.retweeted.author.id,
+                                  &tweet.replied_to.author.id, &tweet.quoted.author.id})
+      LINKLOOP_TRY(ids_.Read(*id));
+    for (Account& account : tweet.mentions) LINKLOOP_TRY(ids_.Read(account.id));
     LINKLOOP_ASSIGN(tweet.time, times_.Read(record.time));
     return absl::OkStatus();
   }
@@ -340,6 +360,7 @@ class TweetJson::Parser {
   }
 
   TimestampReader times_;
+  IdReader ids_{{}};
   TweetLog& tweets_;
   LogBuilder& log_;
   json::parser parser_;
@@ -356,10 +377,8 @@ TweetJson::TweetJson(TimestampReader times, TweetLog& tweets, LogBuilder& log)
 TweetJson::~TweetJson() = default;
 
 absl::Status TweetJson::Read(LineReader& lines) {
-  const absl::string_view start = absl::StripLeadingAsciiWhitespace(lines.prefix());
-  const absl::string_view first_line =
-      absl::StripTrailingAsciiWhitespace(start.substr(0, start.find('\n')));
-  const bool by_line = start.front() == '{' && first_line.size() > 1;
+  const absl::string_view first = FirstLines(lines.prefix()).front();
+  const bool by_line = first.front() != '[' && first != "{" && first.back() != '[';
   return by_line ? parser_->ReadLines(lines) : parser_->ReadDocument(lines);
 }
 

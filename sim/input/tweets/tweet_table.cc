@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "core/status.h"
 #include "sim/input/columns.h"
 #include "sim/input/faults.h"
@@ -39,6 +40,7 @@ enum Part {
   kReferencesJson,
   kEmbeddedAs,
   kCollectedVia,
+  kIsRetweet,
   kPartCount
 };
 
@@ -55,25 +57,26 @@ constexpr std::array<Collector, 3> kCollectors = {{
       "referenced_tweets.retweeted.id", "retweeted_user_id", "retweeted_username",
       "referenced_tweets.replied_to.id", "in_reply_to_user_id", "in_reply_to_username",
       "referenced_tweets.quoted.id", "quoted_user_id", "quoted_username",
-      "", "", "entities.mentions", "referenced_tweets", "type", ""}},
+      "", "", "entities.mentions", "referenced_tweets", "type", "", ""}},
     {"rtweet",
      {"status_id", "user_id", "created_at", "screen_name", "text",
       "retweet_status_id", "retweet_user_id", "retweet_screen_name",
       "reply_to_status_id", "reply_to_user_id", "reply_to_screen_name",
       "quoted_status_id", "quoted_user_id", "quoted_screen_name",
-      "mentions_user_id", "mentions_screen_name", "", "", "", ""}},
+      "mentions_user_id", "mentions_screen_name", "", "", "", "", "is_retweet"}},
     {"twitwi",
      {"id", "user_id", "timestamp_utc", "user_screen_name", "text",
       "retweeted_id", "retweeted_user_id", "retweeted_user",
       "to_tweetid", "to_userid", "to_username",
       "quoted_id", "quoted_user_id", "quoted_user",
-      "mentioned_ids", "mentioned_names", "", "", "", "collected_via"}}}};
+      "mentioned_ids", "mentioned_names", "", "", "", "collected_via", ""}}}};
 // clang-format on
 
 struct Layout {
   const Collector* collector = nullptr;
   size_t rows_before = 0;
   size_t width = 0;
+  size_t least_width = 0;  // twarc's last heading is empty, and its rows may lack that cell.
   std::array<std::optional<size_t>, kPartCount> of{};
 };
 
@@ -83,7 +86,8 @@ std::optional<Layout> FindLayout(const Preview& rows) {
     std::vector<std::string> header;
     std::ranges::transform(rows[index], std::back_inserter(header), Simplified);
     for (const Collector& collector : kCollectors) {
-      Layout layout = {&collector, index + 1, header.size()};
+      Layout layout = {&collector, index + 1, header.size(),
+                       header.size() - (header.back().empty() ? 1 : 0)};
       for (size_t part = 0; part < kPartCount; ++part) {
         const auto found = std::ranges::find(header, Simplified(collector.headings[part]));
         if (found != header.end() && !found->empty()) layout.of[part] = found - header.begin();
@@ -115,8 +119,7 @@ class RowReader {
 
   absl::Status Read(Cells cells, uint64_t place) {
     cells_ = cells;
-    // twarc's last heading is empty, and its rows may lack that cell.
-    if (cells.size() + 1 < layout_.width || cells.size() > layout_.width) {
+    if (cells.size() < layout_.least_width || cells.size() > layout_.width) {
       return BadRow("the row has ", cells.size(), " cells, and the header ", layout_.width);
     }
     if (Simplified(Cell(kId)) == Simplified(layout_.collector->headings[kId]))
@@ -131,6 +134,9 @@ class RowReader {
                    .quoted = ReferenceAt(kQuoted),
                    .mentions = Mentions()};
     LINKLOOP_TRY(status_);
+    // Its mentions are the original's, even if the table has lost whose that is.
+    if (!tweet.retweeted.any() && absl::EqualsIgnoreCase(Cell(kIsRetweet), "true"))
+      tweet.retweeted.tweet = "unknown";
     const bool embedded = IsEmbedded();
     if (tweet.author.id.empty() && tweet.author.handle.empty()) {
       return embedded ? absl::OkStatus() : BadRow("the tweet has no author");
@@ -167,8 +173,12 @@ class RowReader {
   // twitwi may leave an id out of its list, so the lists pair up only if they are equally long.
   std::vector<Account> Mentions() {
     const auto list = [&](Part part) -> std::vector<absl::string_view> {
-      if (Cell(part).empty()) return {};
-      return absl::StrSplit(Cell(part), absl::ByAnyChar(" |"));
+      absl::string_view cell = Cell(part);
+      if (absl::StrContains(cell, '|')) return absl::StrSplit(cell, '|');
+      // People join R's lists in their own ways.
+      if (absl::ConsumePrefix(&cell, "character(0")) return {};
+      return absl::StrSplit(absl::StripPrefix(cell, "c("), absl::ByAnyChar(" ,;()[]'\"\n"),
+                            absl::SkipEmpty());
     };
     const std::vector<absl::string_view> ids = list(kMentionIds);
     const std::vector<absl::string_view> handles = list(kMentionHandles);
@@ -230,6 +240,7 @@ absl::Status ReadTweetTable(TableReader& table, TimestampReader times, TweetLog&
   const auto rows = std::span(table.preview()).subspan(layout.rows_before);
   if (HasRowNames(table.preview()[layout.rows_before - 1], rows)) {
     ++layout.width;
+    ++layout.least_width;
     for (std::optional<size_t>& column : layout.of) {
       if (column) ++*column;
     }
@@ -245,7 +256,7 @@ absl::Status ReadTweetTable(TableReader& table, TimestampReader times, TweetLog&
     const absl::StatusOr<Cells> cells = table.Next();
     if (cells.ok() && cells->empty()) return absl::OkStatus();
     const uint64_t place = log.PlaceOf(table.line());
-    const bool cut = cells.ok() && table.row_is_unfinished() && cells->size() + 1 < layout.width;
+    const bool cut = cells.ok() && table.row_is_unfinished() && cells->size() < layout.least_width;
     LINKLOOP_TRY(log.Judge(place, !cells.ok() ? cells.status()
                                   : cut       ? CutShort()
                                               : reader.Read(*cells, place)));

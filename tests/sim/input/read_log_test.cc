@@ -76,6 +76,10 @@ TEST(ReadLog, GivesOneResultHoweverTheTableIsSaved) {
            "source;target;time\n5;7;13.09.2020 12:26:40\nsource;target;time\n7;9;13.09.2020 "
            "12:27:40\n",
            "5 7 1600000000\n7 9 1600000060\n9 5 16000",
+           "5 7 2020-09-13 14:26:40 +0200\n7 9 2020-09-13 12:27:40 +00:00\n",
+           "source,target,date,time\n5,7,13 September 2020,12:26:40\n7,9,13 September "
+           "2020,12:27:40\n",
+           "5.000000000000000000e+00 7.000000000000000000e+00 1600000000\n7 9 1600000060\n",
            "4 4 1500000000\n5 7 1600000000\n7 9 1600000060\n",
        }) {
     EXPECT_EQ(Read(bytes), "2020-09-13T12:26:40Z 5>7@0s;7>9@1m;") << bytes;
@@ -119,6 +123,22 @@ TEST(ReadLog, TakesOptionsForWhatIsInDoubt) {
               HasSubstr("did you mean"));
 }
 
+TEST(ReadLog, ReadsThePartsOfATableByItsHeader) {
+  const std::string head = "target,source,time\n1e+05,b,1600000000\n";
+  const std::string rest = "# more\nc,d,1600000001\n";
+  EXPECT_EQ(Read(Packed("zip", {head, rest})), "2020-09-13T12:26:40Z b>100000@0s;d>c@1s;");
+  EXPECT_THAT(Read(Packed("zip", {rest, head})), HasSubstr("name this file first"));
+  EXPECT_THAT(Read(Packed("zip", {head, Packed("gzip", {head})})), HasSubstr("would count twice"));
+}
+
+TEST(ReadLog, SkipsALastLineThatIsCutWithinAnId) {
+  std::string log = "time,source,target\n";
+  for (int row = 0; row < 30; ++row)
+    absl::StrAppend(&log, 1600000000 + row, ",12345,", 67890 + row, "\n");
+  EXPECT_EQ(Read(log + "1600000099,12345,678"), Read(log));
+  EXPECT_NE(Read(log + "1600000099,12345,67800"), Read(log));
+}
+
 TEST(ReadLog, LetsALateDateSettleTheOrderOfAll) {
   std::string log = "source,target,time\n";
   for (int row = 0; row < 2000; ++row) log += "a,b,03/04/2021\n";
@@ -149,6 +169,14 @@ TEST(ReadLog, RefusesWhatItCouldMisread) {
       {"source,target,date\n1,2,20210311\n", "could be dates or seconds"},
       {"source,target,time\n1,2,03/04/2021\n", "--date-order dmy"},
       {"source,target,time\n1,2,2021-02-30\n", "is not a time"},
+      {"source,target,date\n1,2,20210304\n1,3,\n1,4,20210404\n", "could be dates or seconds"},
+      {"source,target,date\n1,2,2019\n", "could be dates or seconds"},
+      {"source,target,time\n1,3,1600000000,4,5,1600000001\n1,2,1600000002\n", "6 cells"},
+      {"source,target,time\n1,2,5\ntarget,source,time\n1,2,6\n", "another header"},
+      {"source,target,time\n9.1E17,2,5\n", "has been rounded"},
+      {"source,target,time\n1.23457e+06,2,5\n", "has been rounded"},
+      {"source,target,time\n910000000000000128.0,2,5\n", "has been rounded"},
+      {"5 7 813286011 1600000000\n9 8 250738771 1600000001\n", "looks like an id"},
       {"1 2 1\n2 3 5\n3 4 2\n", "looks like a weight"},
       {"source,target\n1,2\n", R"(no time column among "source", "target")"},
       {"source,target,time\nAnn,bob,1\nbob,@ann,2\n", "--ids handles"},

@@ -44,6 +44,22 @@ TEST(Tweets, EachLayoutGivesTheSameEventsAndSoDoAllTogether) {
   EXPECT_EQ(Read(kTweets)->summary.tweets().repeated(), 16);
 }
 
+TEST(Tweets, MentionsMayBeListedInOtherWays) {
+  const Scratch scratch;
+  const auto changed = [&](const char* name, const char* from, const char* to) {
+    const std::string text = Contents(std::string(kTweets) + name);
+    EXPECT_THAT(text, HasSubstr(from));
+    return Story(scratch.Write("changed", absl::StrReplaceAll(text, {{from, to}})));
+  };
+  EXPECT_EQ(changed("twarc.csv", R"({""username"": ""Bo""})", R"(""@Bo"")"), kConversation);
+  for (const char* list : {R"x(,"c(""22"", ""33"")",)x", R"(,"22,33",)", ",22;33,"})
+    EXPECT_EQ(changed("rtweet.csv", ",x22 x33,", list), kConversation);
+  EXPECT_EQ(changed("rtweet.csv", "x9007199254740993,x11\n", "NA,NA\n"),
+            absl::StrReplaceAll(kConversation, {{"1 Bo retweet Ada;", ""}}));
+  EXPECT_THAT(changed("v1.jsonl", R"(id_str":"11","entities)", R"(id_str":9.1e+17,"entities)"),
+              HasSubstr("rounded"));
+}
+
 TEST(Tweets, JsonMayBeOneDocument) {
   const Scratch scratch;
   std::string lines = Contents(std::string(kTweets) + "v1.jsonl");

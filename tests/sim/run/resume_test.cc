@@ -217,6 +217,18 @@ TEST_F(Resume, ReportsOnWhatAnUnfinishedRunHas) {
   EXPECT_EQ(part.arms[1].effects[1].value, std::stod(last.at("links")));
 }
 
+TEST_F(Resume, ASweepThatIsHalfExtendedShowsOnlyItsNewStudies) {
+  scenario_ += "sweep: 'seed=1,2'";
+  WriteLog(Before(550));
+  ASSERT_EQ(Run("run"), "");
+  WriteLog(events_);
+  Run("run", 20);
+  const Results results = RebuildReport({{scratch_ / "run"}, std::nullopt, {}, {}}).value();
+  ASSERT_EQ(results.summaries.size(), 1);
+  EXPECT_EQ(results.summaries[0].unbegun_studies, 1);
+  ExpectToEndAsFresh("run");
+}
+
 class Shards : public Resume {
  protected:
   std::string RunShard(const std::string& name, uint32_t index, uint32_t count, int rows = 0) {
@@ -259,6 +271,8 @@ TEST_F(Shards, MergeNamesWhatIsMissingRepeatedOrMismatched) {
   EXPECT_THAT(Join({"a", "half"}), HasSubstr("one of 2 shards"));
   EXPECT_THAT(Join({"a", "whole"}), HasSubstr("a whole run"));
   EXPECT_THAT(RunShard("a", 1, 3), HasSubstr("it is --shard 0/3"));
+  fs::resize_file(scratch_ / "again/journals/arm-0-replicate-0.pb", 9);
+  EXPECT_THAT(Join({"again"}), HasSubstr("damaged"));
   WriteLog(Before(990));
   RunShard("shorter", 2, 3);
   EXPECT_THAT(Join({"a", "shorter"}), HasSubstr("other events"));
