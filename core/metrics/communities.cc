@@ -25,12 +25,10 @@ void Communities::Update(const Graph& graph, const Change& change) {
   for (const Touch& touch : change.touched()) {
     if (touch.before.out + touch.before.in == 0) linked_.push_back(touch.user);
   }
-  if (change.batch().reoptimise) {
-    Reoptimise(graph);
-  } else {
-    FollowLinks(graph, change);
-    MoveUnsettled(graph);
-  }
+  FollowLinks(graph, change);
+  MoveUnsettled(graph);
+  if (change.batch().reoptimise) Reoptimise(graph);
+  SortDistinct(moved_);
   ++step_;
 }
 
@@ -76,7 +74,6 @@ void Communities::MoveUnsettled(const Graph& graph) {
       }
     }
   }
-  SortDistinct(moved_);
 }
 
 void Communities::Reoptimise(const Graph& graph) {
@@ -88,7 +85,8 @@ void Communities::Reoptimise(const Graph& graph) {
     volumes[i] = VolumeOf(graph.degrees(linked_[i]));
     unrest_[linked_[i]] = 0;
   }
-  moved_ = partition_.Regroup(linked_, communities.group_of, communities.count, volumes);
+  std::ranges::copy(partition_.Regroup(linked_, communities.group_of, communities.count, volumes),
+                    std::back_inserter(moved_));
   inside_ = graph.links() - cut;
   std::erase_if(linked_, [&](UserId user) { return graph.neighbours(user).empty(); });
 }

@@ -15,21 +15,13 @@ uint32_t RoundUp(uint32_t count, uint32_t multiple) {
 
 }  // namespace
 
-void TwoHopIndex::Numbering::Reset(uint32_t users) {
-  for (const UserId user : this->users()) number_[user] = 0;
-  size_ = 0;
-  number_.resize(users);
-  users_.resize(users + 1);  // Add() writes an entry before it decides to keep it.
-}
-
 void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& rule) {
-  contact_numbers_.Reset(graph.users());
-  for (const UserId user : audience) {
-    for (const UserId contact : graph.side(user, rule.contacts)) contact_numbers_.Add(contact);
-  }
-  CollectPaths(graph, rule);
-  RankTargets();
-  ListByRank();
+  marks_.Reserve(graph.users());
+  contact_numbers_.resize(graph.users());
+  reached_.resize(graph.users());
+  CollectContacts(graph, audience, rule);
+  RankTargets(graph, rule);
+  ListByRank(graph, rule);
   if (!rule.over_union) return;
   sizes_.resize(RoundUp(targets(), 64));
   for (uint32_t rank = 0; rank < targets(); ++rank) {
@@ -37,82 +29,101 @@ void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& ru
   }
 }
 
-// Until ListByRank() divides them, all of a contact's targets count as its tail.
-void TwoHopIndex::CollectPaths(const Graph& graph, const TwoHopRule& rule) {
-  contacts_.clear();
-  size_t paths = 0;
-  for (const UserId user : contact_numbers_.users()) {
-    const auto size = static_cast<uint32_t>(graph.side(user, rule.onward).size());
-    contacts_.push_back({.weight = rule.weight(graph, user), .tail_size = size});
-    paths += size;
+// Each contact gets room for its targets and their padding.
+void TwoHopIndex::CollectContacts(const Graph& graph, Users audience, const TwoHopRule& rule) {
+  for (const UserId user : contact_users_) contact_numbers_[user] = 0;
+  contact_users_.clear();
+  contacts_.assign(1, {});
+  const UserMarks::Marker mark = marks_.marker();
+  for (const UserId user : audience) {
+    for (const UserId contact : graph.side(user, rule.contacts)) mark(contact);
   }
-  target_numbers_.Reset(graph.users());
-  reached_.assign(std::min<size_t>(paths, graph.users()), {});
-  steps_.resize(paths);
-  uint32_t* step = steps_.data();
-  for (size_t i = 0; i < contacts_.size(); ++i) {
-    const double weight = contacts_[i].weight;
-    for (const UserId target : graph.side(contact_numbers_.users()[i], rule.onward)) {
-      Reached& reached = reached_[*step++ = target_numbers_.Add(target)];
-      reached.potential += weight;
-      ++reached.paths;
-    }
-  }
+  paths_ = 0;
+  size_t room = 0;
+  marks_.Drain([&](UserId user, uint8_t /*bits*/) {
+    const size_t size = graph.side(user, rule.onward).size();
+    if (size == 0) return;
+    contact_users_.push_back(user);
+    contact_numbers_[user] = contacts_.size();
+    contacts_.push_back({.weight = rule.weight(graph, user), .head = room});
+    paths_ += size;
+    room += RoundUp(size, kBlock) + kBlock;
+  });
+  ranks_.resize(std::max(ranks_.size(), room + 1));
 }
 
-void TwoHopIndex::RankTargets() {
-  const Users users = target_numbers_.users();
-  std::vector<uint64_t> keys(users.size());  // Complemented bits of the potential, then the number.
-  for (uint32_t number = 0; number < users.size(); ++number) {
-    const uint32_t above =
-        std::bit_cast<uint32_t>(static_cast<float>(reached_[number].potential)) + 2;
-    keys[number] = uint64_t{~above} << 32 | number;
+void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
+  const UserMarks::Marker mark = marks_.marker();
+  Reached* const reached = reached_.data();
+  for (size_t i = 0; i < contact_users_.size(); ++i) {
+    if (i + 8 < contact_users_.size())
+      __builtin_prefetch(graph.side(contact_users_[i + 8], rule.onward).data());
+    const double weight = contacts_[i + 1].weight;
+    for (const UserId target : graph.side(contact_users_[i], rule.onward)) {
+      reached[target].potential += weight;
+      ++reached[target].paths;
+      mark(target);
+    }
   }
+  std::vector<uint64_t> keys;  // Complemented bits of the potential, then the user.
+  keys.reserve(std::min<size_t>(paths_, graph.users()));
+  marks_.Drain([&](UserId user, uint8_t /*bits*/) {
+    const uint32_t above = std::bit_cast<uint32_t>(static_cast<float>(reached[user].potential)) + 2;
+    keys.push_back(uint64_t{~above} << 32 | user);
+  });
   Sort(keys);
-  targets_.resize(users.size());
-  potentials_.resize(users.size());
-  uint32_t paths = 0;
-  for (uint32_t rank = 0; rank < users.size(); ++rank) {
-    const auto number = static_cast<uint32_t>(keys[rank]);
-    targets_[rank] = users[number];
+  targets_.resize(keys.size());
+  potentials_.resize(keys.size());
+  for (size_t rank = 0; rank < keys.size(); ++rank) {
+    targets_[rank] = static_cast<UserId>(keys[rank]);
     potentials_[rank] = std::bit_cast<float>(~static_cast<uint32_t>(keys[rank] >> 32));
-    reached_[number].rank = rank;
-    paths += std::exchange(reached_[number].paths, paths);  // Now where its paths will start.
   }
 }
 
-// A counting sort of the paths by rank, and then a stable one by contact.
-void TwoHopIndex::ListByRank() {
-  by_target_.resize(steps_.size());
-  const uint32_t* step = steps_.data();
-  size_t size = 0;
-  for (uint32_t number = 0; number < contacts_.size(); ++number) {
-    Contact& contact = contacts_[number];
-    uint32_t in_head = 0;
-    for (const uint32_t* const end = step + contact.tail_size; step < end; ++step) {
-      Reached& reached = reached_[*step];
-      by_target_[reached.paths++] = number;
-      in_head += reached.rank < kHead ? 1 : 0;
-    }
-    contact.head = size;
-    contact.head_size = RoundUp(in_head, kBlock);
-    contact.tail_size = RoundUp(contact.tail_size - in_head, kBlock);
-    size += contact.head_size + contact.tail_size;
+// A counting sort of the paths by rank. It leaves each target's `paths` at the end of its own.
+void TwoHopIndex::GatherByTarget(const Graph& graph, const TwoHopRule& rule) {
+  uint32_t paths = 0;
+  for (const UserId target : targets_) paths += std::exchange(reached_[target].paths, paths);
+  by_target_.resize(std::max(by_target_.size(), paths_));
+  for (const UserId contact : contact_users_) {
+    for (const UserId target : graph.side(contact, rule.onward))
+      by_target_[reached_[target].paths++] = contact;
   }
+}
 
-  ranks_.resize(size);
-  for (size_t i = 0; i < size; ++i) ranks_[i] = targets() + i % kBlock;
+// Where the round's contacts have most of the targets' links, the graph itself lists them by
+// target.
+void TwoHopIndex::ListByRank(const Graph& graph, const TwoHopRule& rule) {
+  size_t links = 0;
+  for (const UserId target : targets_) links += graph.side(target, rule.inward).size();
+  const bool gathers = links > 3 * paths_;
+  if (gathers) GatherByTarget(graph, rule);
+
   std::vector<uint32_t*> next(contacts_.size());
-  uint32_t path = 0;
-  for (uint32_t rank = 0; rank < targets(); ++rank) {
-    if (rank == 0 || rank == kHead) {
-      for (size_t i = 0; i < next.size(); ++i) {
-        next[i] = ranks_.data() + contacts_[i].head + (rank == 0 ? 0 : contacts_[i].head_size);
-      }
+  for (size_t i = 1; i < next.size(); ++i) next[i] = &ranks_[contacts_[i].head];
+  next[0] = &ranks_.back();
+  const auto close = [&](uint32_t Contact::*part) {
+    for (size_t i = 1; i < next.size(); ++i) {
+      Contact& contact = contacts_[i];
+      const uint32_t* const first = &ranks_[contact.head + contact.head_size];
+      contact.*part = RoundUp(next[i] - first, kBlock);
+      for (uint32_t pad = targets(); next[i] < first + contact.*part; ++pad) *next[i]++ = pad;
     }
-    const uint32_t end = reached_[target_numbers_[targets_[rank]]].paths;
-    for (; path < end; ++path) *next[by_target_[path]]++ = rank;
+  };
+  const uint32_t* gathered = by_target_.data();
+  for (uint32_t rank = 0; rank < targets(); ++rank) {
+    if (rank == kHead) close(&Contact::head_size);
+    const uint32_t end = std::exchange(reached_[targets_[rank]], {}).paths;
+    const Users users = gathers ? Users(gathered, by_target_.data() + end)
+                                : graph.side(targets_[rank], rule.inward);
+    if (gathers) gathered += users.size();
+    for (const UserId user : users) {
+      const uint32_t number = contact_numbers_[user];
+      *next[number] = rank;
+      next[number] += number != 0 ? 1 : 0;
+    }
   }
+  close(targets() > kHead ? &Contact::tail_size : &Contact::head_size);
 }
 
 uint32_t TwoHopIndex::Reaching(double sum) const {

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "core/graph/graph.h"
+#include "core/graph/user_marks.h"
 
 namespace linkloop {
 
@@ -60,37 +61,19 @@ class TwoHopIndex {
   uint32_t Reaching(double sum) const;
 
  private:
-  // Numbers some users from 0, and forgets them in time proportional to their number.
-  class Numbering {
-   public:
-    void Reset(uint32_t users);
-    uint32_t operator[](UserId user) const { return number_[user] - 1; }
-    Users users() const { return {users_.data(), size_}; }
-
-    uint32_t Add(UserId user) {
-      const uint32_t known = number_[user];
-      users_[size_] = user;
-      size_ += known == 0 ? 1 : 0;
-      return (number_[user] = known == 0 ? size_ : known) - 1;
-    }
-
-   private:
-    std::vector<uint32_t> number_;  // By user: one more than their number, or 0.
-    std::vector<UserId> users_;
-    uint32_t size_ = 0;
-  };
-
   struct Reached {
     double potential = 0;
     uint32_t paths = 0;
-    uint32_t rank = 0;
   };
 
-  void CollectPaths(const Graph& graph, const TwoHopRule& rule);
-  void RankTargets();
-  void ListByRank();
+  void CollectContacts(const Graph& graph, Users audience, const TwoHopRule& rule);
+  void RankTargets(const Graph& graph, const TwoHopRule& rule);
+  void GatherByTarget(const Graph& graph, const TwoHopRule& rule);
+  void ListByRank(const Graph& graph, const TwoHopRule& rule);
 
-  Numbering contact_numbers_;
+  std::vector<UserId> contact_users_;
+  std::vector<uint32_t>
+      contact_numbers_;  // By user. It is 0, which has no contact, for all others.
   std::vector<Contact> contacts_;
   std::vector<uint32_t> ranks_;
   std::vector<UserId> targets_;
@@ -98,9 +81,9 @@ class TwoHopIndex {
   std::vector<double> sizes_;
 
   // Used while building.
-  Numbering target_numbers_;
-  std::vector<Reached> reached_;  // By target number.
-  std::vector<uint32_t> steps_;   // The target numbers of each contact in turn.
+  UserMarks marks_;
+  std::vector<Reached> reached_;  // By user. All 0 between rounds.
+  size_t paths_ = 0;
   std::vector<uint32_t> by_target_;
 };
 

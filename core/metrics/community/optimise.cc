@@ -88,10 +88,12 @@ struct Result {
   int64_t cut;
 };
 
-Result Refine(const Level& level, std::vector<Label> start, Draws draws, Tally& tally) {
+// `settled` says that single nodes have already moved as they would.
+Result Refine(const Level& level, std::vector<Label> start, bool settled, Draws draws,
+              Tally& tally) {
   const std::vector<uint32_t> order = VisitingOrder(level.nodes(), draws);
   Partition partition(std::move(start), level.volumes());
-  MoveNodes(level, order, partition, tally);
+  if (!settled) MoveNodes(level, order, partition, tally);
   const Grouping parts = Parts(level, order, partition, tally);
   if (parts.count == level.nodes()) return {partition, level.Cut(partition.labels())};
 
@@ -100,8 +102,8 @@ Result Refine(const Level& level, std::vector<Label> start, Draws draws, Tally& 
   for (uint32_t node = 0; node < level.nodes(); ++node) {
     coarse_start[parts.group_of[node]] = communities.group_of[node];
   }
-  const Result coarse =
-      Refine(Level(level, parts), std::move(coarse_start), draws.For(level.nodes()), tally);
+  const Result coarse = Refine(Level(level, parts), std::move(coarse_start), /*settled=*/false,
+                               draws.For(level.nodes()), tally);
 
   std::vector<Label> labels(level.nodes());
   for (uint32_t node = 0; node < level.nodes(); ++node)
@@ -142,9 +144,10 @@ Grouping Nodes(const Graph& graph, Users users, std::span<const uint32_t> entry_
 Result Search(const Level& level, std::vector<Label> start, Draws draws) {
   Tally tally;
   tally.Reserve(level.nodes());
-  Result refined = Refine(level, std::move(start), draws.For(0), tally);
+  Result refined = Refine(level, std::move(start), /*settled=*/level.links() >= kRestartBelow,
+                          draws.For(0), tally);
   if (level.links() >= kRestartBelow) return refined;
-  Result fresh = Refine(level, Identity(level.nodes()), draws.For(1), tally);
+  Result fresh = Refine(level, Identity(level.nodes()), /*settled=*/false, draws.For(1), tally);
   const auto loss = [&](const Result& one) {
     return one.cut * level.links() + one.partition.expected();
   };

@@ -23,8 +23,11 @@ template <typename Test>
 HWY_INLINE LaneSet Select(const LaneSet& within, Test test) {
   const Bytes d;
   LaneSet result;
-  for (size_t word = 0; word < within.words.size(); ++word) {
-    if (within.words[word] == 0) continue;
+  uint32_t words = 0;
+  for (size_t word = 0; word < within.words.size(); ++word)
+    words |= (within.words[word] != 0 ? 1 : 0) << word;
+  for (; words != 0; words &= words - 1) {
+    const size_t word = std::countr_zero(words);
     uint64_t bits = 0;
     for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
       uint64_t part = 0;
