@@ -21,7 +21,9 @@ void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& ru
   reached_.resize(graph.users());
   CollectContacts(graph, audience, rule);
   RankTargets(graph, rule);
+  dense_ = IsDense(graph, rule);
   ListByRank(graph, rule);
+  if (dense_) MakeHeadSets();
   if (!rule.over_union) return;
   sizes_.resize(RoundUp(targets(), 64));
   for (uint32_t rank = 0; rank < targets(); ++rank) {
@@ -80,6 +82,33 @@ void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
   }
 }
 
+// A contact is used about as often as they have neighbours.
+bool TwoHopIndex::IsDense(const Graph& graph, const TwoHopRule& rule) const {
+  constexpr double kPathsThatPay = 30;  // For a contact who is used.
+  double uses = 0;
+  double paths = 0;
+  for (const UserId user : contact_users_) {
+    const auto times = static_cast<double>(graph.side(user, Reversed(rule.contacts)).size());
+    uses += times;
+    paths += times * static_cast<double>(
+                         std::min<size_t>(graph.side(user, rule.onward).size(), RankSet::kRanks));
+  }
+  size_t in_head = 0;
+  for (const UserId target : std::span(targets_).first(std::min(targets(), RankSet::kRanks)))
+    in_head += reached_[target].paths;
+  return paths * static_cast<double>(in_head) > kPathsThatPay * uses * static_cast<double>(paths_);
+}
+
+void TwoHopIndex::MakeHeadSets() {
+  head_sets_.assign(contacts_.size(), {});
+  for (size_t i = 1; i < contacts_.size(); ++i) {
+    for (const uint32_t rank :
+         std::span(ranks_).subspan(contacts_[i].head, contacts_[i].head_size)) {
+      if (rank < targets()) head_sets_[i].Add(rank);
+    }
+  }
+}
+
 // A counting sort of the paths by rank. It leaves each target's `paths` at the end of its own.
 void TwoHopIndex::GatherByTarget(const Graph& graph, const TwoHopRule& rule) {
   uint32_t paths = 0;
@@ -102,7 +131,19 @@ void TwoHopIndex::ListByRank(const Graph& graph, const TwoHopRule& rule) {
   std::vector<uint32_t*> next(contacts_.size());
   for (size_t i = 1; i < next.size(); ++i) next[i] = &ranks_[contacts_[i].head];
   next[0] = &ranks_.back();
+  // Paths are written a few hundred at a time, so that their cache misses overlap.
+  std::array<std::pair<uint32_t, uint32_t>, 256> paths;
+  size_t waiting = 0;
+  const auto write = [&] {
+    const std::span some(paths.data(), std::exchange(waiting, 0));
+    for (const auto& [number, rank] : some) __builtin_prefetch(next[number]);
+    for (const auto& [number, rank] : some) {
+      *next[number] = rank;
+      next[number] += number != 0 ? 1 : 0;
+    }
+  };
   const auto close = [&](uint32_t Contact::*part) {
+    write();
     for (size_t i = 1; i < next.size(); ++i) {
       Contact& contact = contacts_[i];
       const uint32_t* const first = &ranks_[contact.head + contact.head_size];
@@ -112,18 +153,21 @@ void TwoHopIndex::ListByRank(const Graph& graph, const TwoHopRule& rule) {
   };
   const uint32_t* gathered = by_target_.data();
   for (uint32_t rank = 0; rank < targets(); ++rank) {
-    if (rank == kHead) close(&Contact::head_size);
+    if (rank == head()) close(&Contact::head_size);
+    if (rank + 16 < targets() && !gathers) {
+      graph.Prefetch(targets_[rank + 16]);
+      __builtin_prefetch(graph.side(targets_[rank + 8], rule.inward).data());
+    }
     const uint32_t end = std::exchange(reached_[targets_[rank]], {}).paths;
     const Users users = gathers ? Users(gathered, by_target_.data() + end)
                                 : graph.side(targets_[rank], rule.inward);
     if (gathers) gathered += users.size();
     for (const UserId user : users) {
-      const uint32_t number = contact_numbers_[user];
-      *next[number] = rank;
-      next[number] += number != 0 ? 1 : 0;
+      paths[waiting++] = {contact_numbers_[user], rank};
+      if (waiting == paths.size()) write();
     }
   }
-  close(targets() > kHead ? &Contact::tail_size : &Contact::head_size);
+  close(targets() > head() ? &Contact::tail_size : &Contact::head_size);
 }
 
 uint32_t TwoHopIndex::Reaching(double sum) const {

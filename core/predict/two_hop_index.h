@@ -15,6 +15,7 @@
 
 #include "core/graph/graph.h"
 #include "core/graph/user_marks.h"
+#include "core/predict/two_hop_bounds.h"
 
 namespace linkloop {
 
@@ -31,8 +32,6 @@ struct TwoHopRule {
 
 class TwoHopIndex {
  public:
-  // The ranks that are always summed, to find a floor for the others.
-  static constexpr uint32_t kHead = 256;
   // Lists are padded to whole blocks with ranks from targets() to targets() + kBlock - 1.
   static constexpr uint32_t kBlock = 4;
 
@@ -50,6 +49,15 @@ class TwoHopIndex {
   const Contact& contact(UserId user) const { return contacts_[contact_numbers_[user]]; }
   const uint32_t* ranks() const { return ranks_.data(); }
 
+  // The ranks that are always summed, to find a floor for the others.
+  uint32_t head() const { return dense_ ? RankSet::kRanks : kShortHead; }
+
+  // Whether contacts reach so much of the head that they have it as a set too.
+  bool dense() const { return dense_; }
+  const RankSet& head_set(const Contact& contact) const {
+    return head_sets_[&contact - contacts_.data()];
+  }
+
   uint32_t targets() const { return static_cast<uint32_t>(targets_.size()); }
   UserId target(uint32_t rank) const { return targets_[rank]; }
 
@@ -61,6 +69,8 @@ class TwoHopIndex {
   uint32_t Reaching(double sum) const;
 
  private:
+  static constexpr uint32_t kShortHead = 256;
+
   struct Reached {
     double potential = 0;
     uint32_t paths = 0;
@@ -68,6 +78,8 @@ class TwoHopIndex {
 
   void CollectContacts(const Graph& graph, Users audience, const TwoHopRule& rule);
   void RankTargets(const Graph& graph, const TwoHopRule& rule);
+  bool IsDense(const Graph& graph, const TwoHopRule& rule) const;
+  void MakeHeadSets();
   void GatherByTarget(const Graph& graph, const TwoHopRule& rule);
   void ListByRank(const Graph& graph, const TwoHopRule& rule);
 
@@ -79,6 +91,8 @@ class TwoHopIndex {
   std::vector<UserId> targets_;
   std::vector<float> potentials_;  // By rank, rounded up.
   std::vector<double> sizes_;
+  bool dense_ = false;
+  std::vector<RankSet> head_sets_;
 
   // Used while building.
   UserMarks marks_;

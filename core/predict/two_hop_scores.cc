@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/predict/leaders.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/predict/two_hop_scores.cc"
 #include "hwy/foreach_target.h"
@@ -49,8 +51,14 @@ HWY_EXPORT(SumsReaching);
 
 namespace {
 
+using Contact = TwoHopIndex::Contact;
+
 constexpr uint32_t kBlock = TwoHopIndex::kBlock;
 constexpr double kSlack = 1 - 1e-9;  // Keeps round-off in a bound from excluding a tie.
+
+// What bounds cost, as a number of paths: for a user, and for each of their contacts.
+constexpr size_t kPathsWorthBounds = 1000;
+constexpr size_t kPathsAContact = 16;
 
 // A part of one contact's targets.
 struct Stretch {
@@ -62,25 +70,28 @@ struct Stretch {
 // The sums of one user, by rank.
 class Sums {
  public:
-  Sums(const TwoHopIndex& index, bool over_union, size_t contacts, Shortlist& list)
+  Sums(const TwoHopIndex& index, bool over_union, std::span<const Contact* const> contacts,
+       Shortlist& list)
       : index_(index),
         over_union_(over_union),
-        contacts_(static_cast<double>(contacts)),
+        contacts_(contacts),
+        size_(static_cast<double>(contacts.size())),
         list_(list) {
     thread_local std::vector<double> sums;  // All zero between users.
-    if (sums.size() < index.targets() + 64) sums.resize(index.targets() + 64);
+    sums.resize(std::max<size_t>({sums.size(), index.targets() + 64, RankSet::kRanks}));
     sums_ = sums.data();
   }
 
   // No smaller sum can get into the list.
-  double Needed() const { return list_.floor() * (over_union_ ? contacts_ * kSlack : 1); }
+  double Needed() const { return list_.floor() * (over_union_ ? size_ * kSlack : 1); }
 
-  // Sums the ranks from `first` to before `last` and offers them. Each stretch starts at or after
-  // `first`, and is cut to the blocks that were used.
-  void Offer(std::span<Stretch> stretches, uint32_t first, uint32_t last) {
+  // Sums the ranks from `first`, where the head or the tail starts, to before `last`, and offers
+  // them.
+  void Offer(uint32_t first, uint32_t last) {
+    const std::span<Stretch> stretches = StretchesOf(/*heads=*/first == 0);
     size_t paths = 0;
     for (size_t i = 0; i < stretches.size(); ++i) {
-      if (i + 2 < stretches.size()) hwy::Prefetch(stretches[i + 2].begin);
+      if (i + 6 < stretches.size()) hwy::Prefetch(stretches[i + 6].begin);
       Add(stretches[i], last);
       paths += stretches[i].end - stretches[i].begin;
     }
@@ -91,7 +102,7 @@ class Sums {
     }
     // A last block may have run past `last`.
     for (const Stretch& stretch : stretches) {
-      if (stretch.begin == stretch.end || last <= TwoHopIndex::kHead) continue;
+      if (stretch.begin == stretch.end || last <= index_.head()) continue;
       for (const uint32_t rank : std::span(stretch.end - kBlock, kBlock)) {
         sums_[rank >= last ? rank : index_.targets()] = 0;
       }
@@ -99,9 +110,56 @@ class Sums {
     Scan(first, last);
   }
 
+  void OfferHeadByBounds() {
+    thread_local TwoHopBounds bounds;
+    bounds.Clear();
+    for (const Contact* contact : contacts_) {
+      if (contact->head_size > 0) bounds.Add(index_.head_set(*contact), contact->weight);
+    }
+    const uint32_t last = std::min(index_.head(), index_.targets());
+    const double share = bounds.Bound(sums_);
+    if (share == 1) return Scan(0, last);
+    thread_local Leaders assured;
+    thread_local std::vector<uint32_t> near;
+    thread_local std::vector<double> exact;
+    assured.Reset(list_.length());
+    near.clear();
+    const auto needed = [&] { return std::max(assured.floor(), Shortlist::kLeastScore); };
+    for (uint32_t start = 0; start < last; start += 64) {
+      for (uint64_t bits = HWY_DYNAMIC_DISPATCH(SumsReaching)(sums_ + start, nullptr, needed(), 0);
+           bits != 0; bits &= bits - 1) {
+        const uint32_t rank = start + std::countr_zero(bits);
+        if (!list_.Takes(index_.target(rank))) continue;
+        assured.Add(sums_[rank] * share * kSlack * kSlack);
+        near.push_back(rank);
+      }
+    }
+    std::erase_if(near, [&](uint32_t rank) { return sums_[rank] < needed(); });
+    std::fill_n(sums_, last, 0);
+    exact.resize(near.size());
+    bounds.Sum(near, exact);
+    for (size_t i = 0; i < near.size(); ++i) OfferOne(near[i], exact[i]);
+  }
+
  private:
   static constexpr size_t kRanksScannedInAStep = 6;
 
+  std::span<Stretch> StretchesOf(bool heads) const {
+    thread_local std::vector<Stretch> room;
+    if (room.size() < contacts_.size()) room.resize(contacts_.size());
+    Stretch* next = room.data();
+    for (const Contact* contact : contacts_) {
+      const uint32_t* const begin =
+          index_.ranks() + contact->head + (heads ? 0 : contact->head_size);
+      const uint32_t size = heads ? contact->head_size : contact->tail_size;
+      if (next < room.data() + 6) hwy::Prefetch(begin);
+      *next = {begin, begin + size, contact->weight};
+      next += size > 0 ? 1 : 0;
+    }
+    return {room.data(), next};
+  }
+
+  // Cuts the stretch to the blocks that it used.
   void Add(Stretch& stretch, uint32_t last) const {
     double* const sums = sums_;
     const double weight = stretch.weight;
@@ -133,7 +191,7 @@ class Sums {
       const double slope = over_union_ ? kSlack * list_.floor() / (1 + list_.floor()) : 0;
       uint64_t bits = HWY_DYNAMIC_DISPATCH(SumsReaching)(
           sums_ + start, over_union_ ? index_.sizes() + start : nullptr,
-          over_union_ ? slope * contacts_ : list_.floor(), slope);
+          over_union_ ? slope * size_ : list_.floor(), slope);
       for (; bits != 0; bits &= bits - 1) {
         const uint32_t rank = start + std::countr_zero(bits);
         OfferOne(rank, sums_[rank]);
@@ -144,12 +202,13 @@ class Sums {
 
   void OfferOne(uint32_t rank, double sum) {
     list_.Offer(index_.target(rank),
-                over_union_ ? sum / (contacts_ + index_.sizes()[rank] - sum) : sum);
+                over_union_ ? sum / (size_ + index_.sizes()[rank] - sum) : sum);
   }
 
   const TwoHopIndex& index_;
   bool over_union_;
-  double contacts_;
+  std::span<const Contact* const> contacts_;
+  double size_;  // Their number.
   Shortlist& list_;
   double* sums_;
 };
@@ -158,28 +217,28 @@ class Sums {
 
 void OfferTwoHopScores(const Graph& graph, const TwoHopIndex& index, const TwoHopRule& rule,
                        Shortlist& list) {
-  const Users contacts = graph.side(list.user(), rule.contacts);
-  thread_local std::vector<Stretch> room;
-  if (room.size() < 2 * contacts.size()) room.resize(2 * contacts.size());
-  Stretch* const heads = room.data();
-  Stretch* const tails = heads + contacts.size();
-  size_t head_count = 0;
-  size_t tail_count = 0;
-  for (const UserId user : contacts) {
-    const TwoHopIndex::Contact& contact = index.contact(user);
-    const uint32_t* const tail = index.ranks() + contact.head + contact.head_size;
-    heads[head_count] = {tail - contact.head_size, tail, contact.weight};
-    tails[tail_count] = {tail, tail + contact.tail_size, contact.weight};
-    head_count += contact.head_size > 0 ? 1 : 0;
-    tail_count += contact.tail_size > 0 ? 1 : 0;
+  const Users users = graph.side(list.user(), rule.contacts);
+  thread_local std::vector<const Contact*> room;
+  if (room.size() < users.size()) room.resize(users.size());
+  const std::span contacts(room.data(), users.size());
+  for (size_t i = 0; i < users.size(); ++i) hwy::Prefetch(contacts[i] = &index.contact(users[i]));
+  size_t head_paths = 0;
+  size_t tail_paths = 0;
+  for (const Contact* contact : contacts) {
+    head_paths += contact->head_size;
+    tail_paths += contact->tail_size;
   }
-  if (head_count + tail_count == 0) return;
 
-  Sums sums(index, rule.over_union, contacts.size(), list);
-  sums.Offer({heads, head_count}, 0, std::min(TwoHopIndex::kHead, index.targets()));
-  if (const uint32_t last = index.Reaching(sums.Needed()); last > TwoHopIndex::kHead) {
-    sums.Offer({tails, tail_count}, TwoHopIndex::kHead, last);
+  Sums sums(index, rule.over_union, contacts, list);
+  if (index.dense() && head_paths > kPathsWorthBounds + kPathsAContact * contacts.size() &&
+      contacts.size() <= TwoHopBounds::kMostContacts && !list.probing()) {
+    sums.OfferHeadByBounds();
+  } else if (head_paths > 0) {
+    sums.Offer(0, std::min(index.head(), index.targets()));
   }
+  if (tail_paths == 0) return;
+  if (const uint32_t last = index.Reaching(sums.Needed()); last > index.head())
+    sums.Offer(index.head(), last);
 }
 
 }  // namespace linkloop

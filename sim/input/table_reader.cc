@@ -3,6 +3,7 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -10,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "core/status.h"
 #include "sim/input/faults.h"
+#include "sim/input/separators.h"
 
 namespace linkloop {
 namespace {
@@ -98,20 +100,22 @@ absl::StatusOr<Cells> TableReader::Next() {
 // Splits a line in place, unless a cell opens with a quote.
 bool TableReader::Split(absl::string_view line) {
   cells_.clear();
-  const char* const end = line.end();
-  const char separator = separator_;
-  for (const char* next = line.begin(); next <= end; ++next) {
-    const char* const begin = next;
-    if (separator == ' ') {
-      while (next < end && !IsBlank(*next)) ++next;
-      if (next == begin) continue;
-      cells_.emplace_back(begin, next - begin);
-    } else {
-      while (next < end && *next != separator) ++next;
-      cells_.push_back(Trimmed(begin, next));
+  const bool by_blanks = separator_ == ' ';
+  const std::array<char, 3> marks =
+      by_blanks ? std::array{' ', '\t', '\r'} : std::array{separator_, separator_, separator_};
+  const char* begin = line.begin();
+  for (size_t first = 0; first <= line.size(); first += 64) {
+    uint64_t ends = FindMarks(line.data() + first, marks);
+    if (const size_t rest = line.size() - first; rest < 64)
+      ends = (ends & ((uint64_t{1} << rest) - 1)) | uint64_t{1} << rest;
+    for (; ends != 0; ends &= ends - 1) {
+      const char* const end = line.data() + first + std::countr_zero(ends);
+      const absl::string_view cell = Trimmed(std::exchange(begin, end + 1), end);
+      if (by_blanks && cell.empty()) continue;
+      cells_.push_back(cell);
+      if (absl::StartsWith(cell, "\"") && (!by_blanks || !OpensComment(cells_.front())))
+        return false;
     }
-    const bool quoted = !cells_.back().empty() && cells_.back().front() == '"';
-    if (quoted && (separator != ' ' || !OpensComment(cells_.front()))) return false;
   }
   return true;
 }

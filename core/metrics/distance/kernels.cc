@@ -17,24 +17,26 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Words = hn::CappedTag<uint64_t, kLanes / 64>;
 using Bytes = hn::CappedTag<uint8_t, 64>;
 
-// The lanes among `within` for which `test(offset)`, a comparison of the bytes there, holds.
-// Rows are read a cache line at a time, and only where `within` has lanes.
+// The 64 lanes from `first` on for which `test(offset)`, a comparison of the bytes there, holds.
+template <typename Test>
+HWY_INLINE uint64_t SelectWord(size_t first, Test test) {
+  const Bytes d;
+  uint64_t bits = 0;
+  for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
+    uint64_t part = 0;
+    hn::StoreMaskBits(d, test(first + i), reinterpret_cast<uint8_t*>(&part));
+    bits |= part << i;
+  }
+  return bits;
+}
+
+// Those among `within`. Rows are read a cache line at a time, and only where it has lanes.
 template <typename Test>
 HWY_INLINE LaneSet Select(const LaneSet& within, Test test) {
-  const Bytes d;
   LaneSet result;
-  uint32_t words = 0;
-  for (size_t word = 0; word < within.words.size(); ++word)
-    words |= (within.words[word] != 0 ? 1 : 0) << word;
-  for (; words != 0; words &= words - 1) {
-    const size_t word = std::countr_zero(words);
-    uint64_t bits = 0;
-    for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
-      uint64_t part = 0;
-      hn::StoreMaskBits(d, test(64 * word + i), reinterpret_cast<uint8_t*>(&part));
-      bits |= part << i;
-    }
-    result.words[word] = bits & within.words[word];
+  for (size_t word = 0; word < within.words.size(); ++word) {
+    if (within.words[word] != 0)
+      result.words[word] = SelectWord(64 * word, test) & within.words[word];
   }
   return result;
 }
@@ -65,43 +67,47 @@ void Spread(const Graph& graph, const Frontier& frontier, AlignedLanes* HWY_REST
   }
 }
 
-// Moves each user's lanes to the frontier, as far as `keep(index, lanes)` leaves any.
-template <typename Keep>
-HWY_INLINE void Take(Users users, AlignedLanes* lanes, Frontier& frontier, Keep keep) {
-  frontier.clear();
-  for (size_t i = 0; i < users.size(); ++i) {
-    const LaneSet kept = keep(i, std::exchange(lanes[users[i]], {}));
-    if (kept.any()) frontier.push_back({kept, users[i]});
+// Each of these two writes a visit for each user, and returns the end of those that have lanes
+// left. No branch depends on the lanes, since half would be mispredicted.
+Visit* TakeUnseen(Users users, AlignedLanes* lanes, LaneSet* seen, Visit* next) {
+  for (const UserId user : users) {
+    LaneSet visit = std::exchange(lanes[user], {});
+    visit.Remove(seen[user]);
+    seen[user].Add(visit);
+    *next = {visit, user};
+    next += visit.any() ? 1 : 0;
   }
+  return next;
 }
 
-void TakeUnseen(Users users, AlignedLanes* lanes, LaneSet* seen, Frontier& frontier) {
-  Take(users, lanes, frontier, [&](size_t i, LaneSet visit) HWY_ATTR {
-    visit.Remove(seen[users[i]]);
-    seen[users[i]].Add(visit);
-    return visit;
-  });
-}
-
-void TakeBetween(Users users, AlignedLanes* lanes, HopRow* const* rows, uint8_t least, uint8_t most,
-                 Settle settle, Frontier& frontier) {
+Visit* TakeBetween(Users users, AlignedLanes* lanes, HopRow* const* rows, uint8_t least,
+                   uint8_t most, Visit* next) {
   const Bytes d;
-  Take(users, lanes, frontier, [&](size_t i, const LaneSet& visit) HWY_ATTR {
-    if (i + 8 < users.size()) {
-      const UserId soon = users[i + 8];
-      for (size_t word = 0; word < visit.words.size(); ++word) {
-        hwy::Prefetch(lanes[soon].words[word] == 0 ? &least : &rows[soon]->hops[64 * word]);
-      }
+  static constexpr HopRow kNoRow;
+  // The row, or one that is in the cache if the visit has none of these lanes.
+  const auto row_for = [rows](UserId user, uint64_t wanted) {
+    const std::array<const HopRow*, 2> either = {&kNoRow, rows[user]};
+    return either[wanted != 0 ? 1 : 0];
+  };
+  for (const UserId user : users) {
+    for (size_t word = 0; word < kLanes / 64; ++word)
+      hwy::Prefetch(&row_for(user, lanes[user].words[word])->hops[64 * word]);
+  }
+  for (const UserId user : users) {
+    uint64_t any = 0;
+    for (size_t word = 0; word < kLanes / 64; ++word) {
+      const uint64_t wanted = std::exchange(lanes[user].words[word], 0);
+      const HopRow& row = *row_for(user, wanted);
+      const auto between = [&](size_t offset) HWY_ATTR {
+        const auto hops = Hops(row, offset);
+        return hn::Eq(hops, hn::Min(hn::Max(hops, hn::Set(d, least)), hn::Set(d, most)));
+      };
+      any |= next->lanes.words[word] = SelectWord(64 * word, between) & wanted;
     }
-    const HopRow& row = *rows[users[i]];
-    const auto between = [&](size_t offset) HWY_ATTR {
-      const auto hops = Hops(row, offset);
-      return hn::Eq(hops, hn::Min(hn::Max(hops, hn::Set(d, least)), hn::Set(d, most)));
-    };
-    Visit kept = {Select(visit, between), users[i]};
-    if (kept.lanes.any()) settle(kept);
-    return kept.lanes;
-  });
+    next->user = user;
+    next += any != 0 ? 1 : 0;
+  }
+  return next;
 }
 
 // Byte j of a counter counts one chosen bit of byte j of the visits, 255 visits at a time.
@@ -190,21 +196,39 @@ void Wave::Spread(const Graph& graph, const Frontier& frontier) {
   HWY_DYNAMIC_DISPATCH(Spread)(graph, frontier, lanes_.data(), visited_.marker());
 }
 
-// In order of number, a level reads its users' rows and links from nearby places.
-Users Wave::TakeUsers() {
-  users_.clear();
-  visited_.Drain([&](UserId user, uint8_t /*bits*/) { users_.push_back(user); });
-  return users_;
+// In order of number, a level reads its users' rows and links from nearby places. They are taken a
+// few at a time, so that what is read for them stays in the cache.
+template <typename Take>
+void Wave::TakeInGroups(Take take) {
+  std::array<UserId, kGroup> users{};
+  size_t size = 0;
+  visited_.Drain([&](UserId user, uint8_t /*bits*/) {
+    users[size++] = user;
+    if (size == kGroup) take(Users(users.data(), std::exchange(size, 0)));
+  });
+  take(Users(users.data(), size));
 }
 
 void Wave::TakeUnseen(std::span<LaneSet> seen, Frontier& frontier) {
-  HWY_DYNAMIC_DISPATCH(TakeUnseen)(TakeUsers(), lanes_.data(), seen.data(), frontier);
+  frontier.clear();
+  TakeInGroups([&](Users users) {
+    frontier.insert(
+        frontier.end(), group_.data(),
+        HWY_DYNAMIC_DISPATCH(TakeUnseen)(users, lanes_.data(), seen.data(), group_.data()));
+  });
 }
 
 void Wave::TakeBetween(std::span<HopRow* const> rows, uint8_t least, uint8_t most, Settle settle,
                        Frontier& frontier) {
-  HWY_DYNAMIC_DISPATCH(TakeBetween)
-  (TakeUsers(), lanes_.data(), rows.data(), least, most, settle, frontier);
+  frontier.clear();
+  TakeInGroups([&](Users users) {
+    Visit* const end = HWY_DYNAMIC_DISPATCH(TakeBetween)(users, lanes_.data(), rows.data(), least,
+                                                         most, group_.data());
+    for (Visit& visit : std::span(group_.data(), end)) {
+      settle(visit);
+      if (visit.lanes.any()) frontier.push_back(visit);
+    }
+  });
 }
 
 LaneCounts CountLanes(const Frontier& frontier) {

@@ -39,11 +39,14 @@ class Wave {
                    Frontier& frontier);
 
  private:
-  Users TakeUsers();
+  static constexpr size_t kGroup = 32;
+
+  template <typename Take>
+  void TakeInGroups(Take take);
 
   std::vector<AlignedLanes> lanes_;  // By user.
   UserMarks visited_;
-  std::vector<UserId> users_;
+  std::array<Visit, kGroup> group_;
 };
 
 // The number of visits in each lane.

@@ -45,10 +45,15 @@ struct LaneSet {
 
   template <typename Visit>
   void ForEach(Visit visit) const {
-    for (size_t i = 0; i < words.size(); ++i) {
-      for (uint64_t bits = words[i]; bits != 0; bits &= bits - 1) {
+    // Most words are empty, and a branch on each would often be mispredicted.
+    uint32_t left = 0;
+    for (size_t i = 0; i < words.size(); ++i) left |= (words[i] != 0 ? 1 : 0) << i;
+    for (; left != 0; left &= left - 1) {
+      const size_t i = std::countr_zero(left);
+      uint64_t bits = words[i];
+      do {
         visit(64 * i + std::countr_zero(bits));
-      }
+      } while ((bits &= bits - 1) != 0);
     }
   }
 };
