@@ -28,6 +28,7 @@ void Shortlist::Open(const Graph& graph, UserId user, const ListRules& rules) {
   places_ = rules.ties.places;
   sampling_ = rules.sampling.For(graph.hash(user));
   floor_ = kLeastScore;
+  above_last_ = 0;
   best_.resize(rules.length);
   size_ = 0;
   fill_ = rules.fill;
@@ -66,7 +67,10 @@ void Shortlist::Insert(UserId other, double score) {
   Candidate* place = &best_[size_ - 1];
   for (; place > best_.data() && Better(candidate, place[-1]); --place) *place = place[-1];
   *place = candidate;
-  if (room() == 0) floor_ = LeastThatRoundsTo(best_[size_ - 1].score);
+  if (room() > 0) return;
+  floor_ = LeastThatRoundsTo(best_.back().score);
+  if (places_.empty())
+    above_last_ = std::bit_cast<double>(std::bit_cast<uint64_t>(floor_) + 2 * kHalfScoreStep);
 }
 
 void Shortlist::Fill() {

@@ -79,6 +79,12 @@ class Shortlist {
   // No score below this can get in. It is positive, and only rises.
   double floor() const { return floor_; }
 
+  // Whether a score would only tie with the last entry, and lose, for the user with this hash. It
+  // reads nothing else about them.
+  bool LosesTie(double score, uint64_t hash) const {
+    return score < above_last_ && ties_.Bits(hash) < best_.back().tie_break;
+  }
+
   // Anyone may be offered, once.
   void Offer(UserId other, double score) {
     if (score >= floor_ && Admits(other)) Insert(other, score);
@@ -134,6 +140,8 @@ class Shortlist {
   std::span<const uint32_t> places_;
   Draws sampling_;
   double floor_ = 0;
+  double above_last_ =
+      0;  // The least score that beats the last of a full list whose ties are drawn.
   std::vector<Candidate> best_;   // The first `size_`, best first.
   std::vector<uint16_t> barred_;  // By user: equal to `stamp_` for those who are no candidates.
   uint16_t stamp_ = 0;

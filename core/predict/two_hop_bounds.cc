@@ -66,7 +66,7 @@ void SumRanks(std::span<const TwoHopBounds::Contact> contacts, std::span<const u
   for (size_t i = 0; i < ranks.size(); ++i) {
     const uint32_t byte = ranks[i] % RankSet::kBytes;
     picks[byte / kWidth * kWidth + i] = byte % kWidth;
-    bits[i] = 1 << ranks[i] / RankSet::kBytes;
+    bits[i] = 1 << ranks[i] / RankSet::kBytes % 8;
     places[i] = 1 << i;
   }
 #if HWY_TARGET == HWY_SCALAR

@@ -35,6 +35,7 @@ class TwoHopBounds {
   // Sets the bound of each rank, and returns the least share of it that its sum can be.
   double Bound(double* bounds);
 
+  // The ranks may count from any multiple of kRanks.
   void Sum(std::span<const uint32_t> ranks, std::span<double> sums) const;
 
   struct Contact {

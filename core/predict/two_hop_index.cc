@@ -21,9 +21,9 @@ void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& ru
   reached_.resize(graph.users());
   CollectContacts(graph, audience, rule);
   RankTargets(graph, rule);
-  dense_ = IsDense(graph, rule);
+  dense_parts_ = CountDenseParts(graph, audience, rule);
   ListByRank(graph, rule);
-  if (dense_) MakeHeadSets();
+  if (dense()) MakeHeadSets();
   if (!rule.over_union) return;
   sizes_.resize(RoundUp(targets(), 64));
   for (uint32_t rank = 0; rank < targets(); ++rank) {
@@ -75,36 +75,48 @@ void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
   });
   Sort(keys);
   targets_.resize(keys.size());
+  hashes_.resize(keys.size());
   potentials_.resize(keys.size());
   for (size_t rank = 0; rank < keys.size(); ++rank) {
     targets_[rank] = static_cast<UserId>(keys[rank]);
+    hashes_[rank] = graph.hash(targets_[rank]);
     potentials_[rank] = std::bit_cast<float>(~static_cast<uint32_t>(keys[rank] >> 32));
   }
 }
 
-// A contact is used about as often as they have neighbours.
-bool TwoHopIndex::IsDense(const Graph& graph, const TwoHopRule& rule) const {
-  constexpr double kPathsThatPay = 30;  // For a contact who is used.
+// Only speed hangs on this. A part is dense if its sets spare the audience more than they cost.
+uint32_t TwoHopIndex::CountDenseParts(const Graph& graph, Users audience,
+                                      const TwoHopRule& rule) const {
+  constexpr double kPathsAUse = 30;
+  constexpr double kPathsASet = 50;
+  const size_t stride = audience.size() / 128 + 1;
   double uses = 0;
   double paths = 0;
-  for (const UserId user : contact_users_) {
-    const auto times = static_cast<double>(graph.side(user, Reversed(rule.contacts)).size());
-    uses += times;
-    paths += times * static_cast<double>(
-                         std::min<size_t>(graph.side(user, rule.onward).size(), RankSet::kRanks));
+  for (size_t i = 0; i < audience.size(); i += stride) {
+    for (const UserId contact : graph.side(audience[i], rule.contacts)) {
+      uses += static_cast<double>(stride);
+      paths += static_cast<double>(stride * graph.side(contact, rule.onward).size());
+    }
   }
-  size_t in_head = 0;
-  for (const UserId target : std::span(targets_).first(std::min(targets(), RankSet::kRanks)))
-    in_head += reached_[target].paths;
-  return paths * static_cast<double>(in_head) > kPathsThatPay * uses * static_cast<double>(paths_);
+  const double cost = kPathsAUse * uses + kPathsASet * static_cast<double>(contacts_.size());
+  uint32_t parts = 0;
+  for (Users rest = targets_; !rest.empty(); ++parts) {
+    const Users part = rest.first(std::min<size_t>(rest.size(), RankSet::kRanks));
+    double links = 0;
+    for (const UserId target : part) links += reached_[target].paths;
+    if (paths * links / static_cast<double>(paths_) < cost + 4 * links) break;
+    rest = rest.subspan(part.size());
+  }
+  return parts;
 }
 
 void TwoHopIndex::MakeHeadSets() {
-  head_sets_.assign(contacts_.size(), {});
+  head_sets_.assign(dense_parts_ * contacts_.size(), {});
   for (size_t i = 1; i < contacts_.size(); ++i) {
     for (const uint32_t rank :
          std::span(ranks_).subspan(contacts_[i].head, contacts_[i].head_size)) {
-      if (rank < targets()) head_sets_[i].Add(rank);
+      if (rank < targets())
+        head_sets_[rank / RankSet::kRanks * contacts_.size() + i].Add(rank % RankSet::kRanks);
     }
   }
 }

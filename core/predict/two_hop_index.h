@@ -50,16 +50,18 @@ class TwoHopIndex {
   const uint32_t* ranks() const { return ranks_.data(); }
 
   // The ranks that are always summed, to find a floor for the others.
-  uint32_t head() const { return dense_ ? RankSet::kRanks : kShortHead; }
+  uint32_t head() const { return dense() ? dense_parts_ * RankSet::kRanks : kShortHead; }
 
-  // Whether contacts reach so much of the head that they have it as a set too.
-  bool dense() const { return dense_; }
-  const RankSet& head_set(const Contact& contact) const {
-    return head_sets_[&contact - contacts_.data()];
+  // Whether contacts reach so much of the head that they have each part of it as a set too.
+  bool dense() const { return dense_parts_ > 0; }
+  const RankSet& head_set(const Contact& contact, uint32_t first_rank) const {
+    return head_sets_[first_rank / RankSet::kRanks * contacts_.size() +
+                      (&contact - contacts_.data())];
   }
 
   uint32_t targets() const { return static_cast<uint32_t>(targets_.size()); }
   UserId target(uint32_t rank) const { return targets_[rank]; }
+  uint64_t hash(uint32_t rank) const { return hashes_[rank]; }
 
   // By rank, the size of the inward side, if the rule is over the union. Padded to a multiple
   // of 64.
@@ -78,7 +80,7 @@ class TwoHopIndex {
 
   void CollectContacts(const Graph& graph, Users audience, const TwoHopRule& rule);
   void RankTargets(const Graph& graph, const TwoHopRule& rule);
-  bool IsDense(const Graph& graph, const TwoHopRule& rule) const;
+  uint32_t CountDenseParts(const Graph& graph, Users audience, const TwoHopRule& rule) const;
   void MakeHeadSets();
   void GatherByTarget(const Graph& graph, const TwoHopRule& rule);
   void ListByRank(const Graph& graph, const TwoHopRule& rule);
@@ -89,9 +91,10 @@ class TwoHopIndex {
   std::vector<Contact> contacts_;
   std::vector<uint32_t> ranks_;
   std::vector<UserId> targets_;
+  std::vector<uint64_t> hashes_;
   std::vector<float> potentials_;  // By rank, rounded up.
   std::vector<double> sizes_;
-  bool dense_ = false;
+  uint32_t dense_parts_ = 0;
   std::vector<RankSet> head_sets_;
 
   // Used while building.

@@ -78,7 +78,7 @@ class Sums {
         size_(static_cast<double>(contacts.size())),
         list_(list) {
     thread_local std::vector<double> sums;  // All zero between users.
-    sums.resize(std::max<size_t>({sums.size(), index.targets() + 64, RankSet::kRanks}));
+    sums.resize(std::max<size_t>(sums.size(), index.targets() + RankSet::kRanks));
     sums_ = sums.data();
   }
 
@@ -110,22 +110,23 @@ class Sums {
     Scan(first, last);
   }
 
-  void OfferHeadByBounds() {
+  // Offers the part of a dense head from `first` on.
+  void OfferByBounds(uint32_t first) {
     thread_local TwoHopBounds bounds;
     bounds.Clear();
     for (const Contact* contact : contacts_) {
-      if (contact->head_size > 0) bounds.Add(index_.head_set(*contact), contact->weight);
+      if (contact->head_size > 0) bounds.Add(index_.head_set(*contact, first), contact->weight);
     }
-    const uint32_t last = std::min(index_.head(), index_.targets());
-    const double share = bounds.Bound(sums_);
-    if (share == 1) return Scan(0, last);
+    const uint32_t last = std::min(first + RankSet::kRanks, index_.targets());
+    const double share = bounds.Bound(sums_ + first);
+    if (share == 1) return Scan(first, last);
     thread_local Leaders assured;
     thread_local std::vector<uint32_t> near;
     thread_local std::vector<double> exact;
     assured.Reset(list_.length());
     near.clear();
-    const auto needed = [&] { return std::max(assured.floor(), Shortlist::kLeastScore); };
-    for (uint32_t start = 0; start < last; start += 64) {
+    const auto needed = [&] { return std::max(assured.floor(), list_.floor()); };
+    for (uint32_t start = first; start < last; start += 64) {
       for (uint64_t bits = HWY_DYNAMIC_DISPATCH(SumsReaching)(sums_ + start, nullptr, needed(), 0);
            bits != 0; bits &= bits - 1) {
         const uint32_t rank = start + std::countr_zero(bits);
@@ -135,7 +136,7 @@ class Sums {
       }
     }
     std::erase_if(near, [&](uint32_t rank) { return sums_[rank] < needed(); });
-    std::fill_n(sums_, last, 0);
+    std::fill(sums_ + first, sums_ + last, 0);
     exact.resize(near.size());
     bounds.Sum(near, exact);
     for (size_t i = 0; i < near.size(); ++i) OfferOne(near[i], exact[i]);
@@ -201,8 +202,8 @@ class Sums {
   }
 
   void OfferOne(uint32_t rank, double sum) {
-    list_.Offer(index_.target(rank),
-                over_union_ ? sum / (size_ + index_.sizes()[rank] - sum) : sum);
+    const double score = over_union_ ? sum / (size_ + index_.sizes()[rank] - sum) : sum;
+    if (!list_.LosesTie(score, index_.hash(rank))) list_.Offer(index_.target(rank), score);
   }
 
   const TwoHopIndex& index_;
@@ -230,9 +231,13 @@ void OfferTwoHopScores(const Graph& graph, const TwoHopIndex& index, const TwoHo
   }
 
   Sums sums(index, rule.over_union, contacts, list);
-  if (index.dense() && head_paths > kPathsWorthBounds + kPathsAContact * contacts.size() &&
+  if (index.dense() &&
+      head_paths >
+          index.head() / RankSet::kRanks * (kPathsWorthBounds + kPathsAContact * contacts.size()) &&
       contacts.size() <= TwoHopBounds::kMostContacts && !list.probing()) {
-    sums.OfferHeadByBounds();
+    for (uint32_t first = 0; first < std::min(index.head(), index.Reaching(sums.Needed()));
+         first += RankSet::kRanks)
+      sums.OfferByBounds(first);
   } else if (head_paths > 0) {
     sums.Offer(0, std::min(index.head(), index.targets()));
   }

@@ -9,7 +9,7 @@
 #include "core/status.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "sim/output/figures.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 #include "sim/stop.h"
 
 namespace linkloop {

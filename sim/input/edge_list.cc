@@ -17,7 +17,7 @@
 #include "sim/input/id_reader.h"
 #include "sim/input/table_reader.h"
 #include "sim/input/timestamp.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 
 namespace linkloop {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "core/draws.h"
 #include "core/status.h"
+#include "sim/places.h"
 #include "sim/scenario/options.h"
-#include "sim/scenario/places.h"
 
 namespace linkloop {
 namespace {

@@ -10,7 +10,7 @@
 #include "core/status.h"
 #include "sim/input/columns.h"
 #include "sim/input/faults.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 
 namespace linkloop {
 namespace {

@@ -13,7 +13,7 @@
 #include "sim/input/tweets/tweet_json.h"
 #include "sim/input/tweets/tweet_table.h"
 #include "sim/memory.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 #include "sim/stop.h"
 
 namespace linkloop {

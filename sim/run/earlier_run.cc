@@ -3,30 +3,13 @@
 #include <algorithm>
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_split.h"
-#include "core/draws.h"
 #include "core/status.h"
-#include "sim/output/figures.h"
 #include "sim/output/journal.h"
 #include "sim/run/checkpoint.h"
-#include "sim/scenario/scenario_file.h"
+#include "sim/run/same_scenario.h"
 
 namespace linkloop {
 namespace {
-
-proto::Scenario Deciding(proto::Scenario scenario) {
-  scenario.clear_input();
-  scenario.clear_question();
-  scenario.clear_baseline();
-  return WithoutPaths(std::move(scenario));
-}
-
-std::vector<std::string> LinesOf(const proto::Scenario& scenario) {
-  std::vector<std::string> lines = absl::StrSplit(FormatScenario(Deciding(scenario)), '\n');
-  for (std::string& line : lines) absl::StripAsciiWhitespace(&line);
-  return lines;
-}
 
 bool SameGroups(const proto::InputSummary& a, const proto::InputSummary& b) {
   return absl::c_equal(a.group(), b.group(), [](const auto& one, const auto& other) {
@@ -35,26 +18,6 @@ bool SameGroups(const proto::InputSummary& a, const proto::InputSummary& b) {
 }
 
 }  // namespace
-
-uint64_t HashOfScenario(const proto::Scenario& scenario) {
-  return HashText(Deciding(scenario).SerializeAsString());
-}
-
-std::string DescribeDifference(const proto::Scenario& was, const proto::Scenario& is) {
-  const std::vector<std::string> old_lines = LinesOf(was);
-  const std::vector<std::string> new_lines = LinesOf(is);
-  const auto [old_line, new_line] = std::ranges::mismatch(old_lines, new_lines);
-  if (old_line == old_lines.end() || new_line == new_lines.end()) return "";
-  if (was.arm_size() != is.arm_size())
-    return absl::StrCat(Counted(was.arm_size(), "arm"), ", not ", is.arm_size());
-  const auto field = [](const std::string& line) { return line.substr(0, line.find(':')); };
-  if (field(*old_line) == field(*new_line))
-    return Printable(
-        absl::StrCat(*old_line, ", not", new_line->substr(field(*new_line).size() + 1)));
-  const bool dropped =
-      !old_line->empty() && std::find(new_line, new_lines.end(), *old_line) == new_lines.end();
-  return Printable(dropped ? *old_line : "no " + *new_line);
-}
 
 absl::StatusOr<std::optional<EarlierRun>> EarlierRun::In(const RunFolder& folder) {
   if (!std::filesystem::exists(folder.trace())) return std::nullopt;

@@ -16,12 +16,6 @@
 
 namespace linkloop {
 
-// Of the options that decide the numbers, but for the input, which is known by its events.
-uint64_t HashOfScenario(const proto::Scenario& scenario);
-
-// The first option, but for the input, in which they differ, in words. Empty if there is none.
-std::string DescribeDifference(const proto::Scenario& was, const proto::Scenario& is);
-
 // Where a unit takes up its work.
 struct Start {
   Unit unit;

@@ -11,7 +11,7 @@
 #include "sim/output/journal.h"
 #include "sim/output/results.h"
 #include "sim/output/trace_reader.h"
-#include "sim/run/earlier_run.h"
+#include "sim/run/same_scenario.h"
 #include "sim/scenario/scenario_file.h"
 #include "sim/stop.h"
 

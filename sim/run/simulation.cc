@@ -11,6 +11,7 @@
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/task_arena.h"
 #include "sim/run/footprint.h"
+#include "sim/run/same_scenario.h"
 #include "sim/stop.h"
 
 namespace linkloop {

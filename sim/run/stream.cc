@@ -4,9 +4,9 @@
 
 #include "core/status.h"
 #include "sim/input/read_log.h"
-#include "sim/input/roster.h"
+#include "sim/places.h"
+#include "sim/run/roster.h"
 #include "sim/scenario/options.h"
-#include "sim/scenario/places.h"
 
 namespace linkloop {
 

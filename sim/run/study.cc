@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "core/status.h"
-#include "sim/input/barred.h"
 #include "sim/input/features.h"
 #include "sim/input/read_log.h"
 #include "sim/output/folder_lock.h"
 #include "sim/output/results.h"
+#include "sim/places.h"
+#include "sim/run/barred.h"
 #include "sim/run/footprint.h"
 #include "sim/run/stream.h"
-#include "sim/scenario/places.h"
 #include "sim/scenario/scenario_file.h"
 #include "sim/scenario/sweep.h"
 #include "sim/threads.h"

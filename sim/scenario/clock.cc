@@ -6,7 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 #include "core/status.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 
 namespace linkloop {
 namespace {

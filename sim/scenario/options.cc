@@ -12,7 +12,7 @@
 #include "google/protobuf/reflection.h"
 #include "google/protobuf/text_format.h"
 #include "proto/notes.pb.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 
 namespace linkloop {
 namespace {

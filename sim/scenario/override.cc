@@ -7,7 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/status.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 #include "sim/scenario/sweep.h"
 
 namespace linkloop {

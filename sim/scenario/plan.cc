@@ -9,8 +9,8 @@
 #include "core/spelling.h"
 #include "core/status.h"
 #include "proto/notes.pb.h"
+#include "sim/places.h"
 #include "sim/scenario/options.h"
-#include "sim/scenario/places.h"
 #include "sim/scenario/scenario_file.h"
 #include "sim/scenario/sweep.h"
 

@@ -16,8 +16,8 @@
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
 #include "sim/input/byte_source.h"
+#include "sim/places.h"
 #include "sim/scenario/options.h"
-#include "sim/scenario/places.h"
 #include "sim/scenario/sweep.h"
 
 namespace linkloop {

@@ -7,8 +7,8 @@
 
 #include "core/spelling.h"
 #include "core/status.h"
+#include "sim/places.h"
 #include "sim/scenario/options.h"
-#include "sim/scenario/places.h"
 
 namespace linkloop {
 namespace {

@@ -4,6 +4,9 @@ target_link_libraries(linkloop_program PUBLIC linkloop_sim PRIVATE $<BUILD_INTER
 
 add_executable(linkloop main.cc)
 target_link_libraries(linkloop PRIVATE linkloop_program)
+if(NOT LINKLOOP_SANITIZE)
+  target_sources(linkloop PRIVATE huge_pages.cc)
+endif()
 set_target_properties(linkloop PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   INSTALL_RPATH $<TARGET_FILE_DIR:TBB::tbb>

@@ -13,11 +13,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/metrics/community/tally.h"
 #include "core/state.h"
 
 namespace linkloop {
-
-using Label = uint32_t;
 
 // The links that start and that end at a node or in a community.
 struct Volume {
@@ -26,46 +25,6 @@ struct Volume {
 
   void operator+=(Volume other) { *this = {out + other.out, in + other.in}; }
   void operator-=(Volume other) { *this = {out - other.out, in - other.in}; }
-};
-
-// Some links, either way, that lead to one node or community.
-struct Arc {
-  uint32_t node;
-  uint32_t links;
-};
-
-// Sums the links of one node by the label at their other end.
-class Tally {
- public:
-  static constexpr Label kNoLabel = ~Label{0};
-
-  // Makes room for labels below `bound`.
-  void Reserve(size_t bound) {
-    if (links_.size() >= bound) return;
-    links_.resize(bound);
-    sums_.resize(bound + 1);
-  }
-
-  // `list(add)` calls `add(label, links)` for each link or bundle of links. It is called twice,
-  // since noting new labels while summing would make each link wait for the one before. The sums
-  // are in order of first appearance, and last until the next call.
-  template <typename List>
-  std::span<const Arc> Count(List list, Label except = kNoLabel) {
-    uint32_t* const links = links_.data();
-    list([links](Label label, uint32_t count) { links[label] += count; });
-    if (except != kNoLabel) links[except] = 0;
-    Arc* next = sums_.data();
-    list([links, &next](Label label, uint32_t /*count*/) {
-      const uint32_t sum = std::exchange(links[label], 0);
-      *next = {label, sum};
-      next += sum != 0 ? 1 : 0;
-    });
-    return {sums_.data(), next};
-  }
-
- private:
-  std::vector<uint32_t> links_;  // All 0 between calls.
-  std::vector<Arc> sums_;
 };
 
 // Labels stay below the number of nodes.

@@ -11,7 +11,7 @@
 #include "sim/output/report/section.h"
 #include "sim/output/run_folder.h"
 #include "sim/output/trace_reader.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 #include "sim/scenario/plan.h"
 #include "sim/scenario/scenario_file.h"
 

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/predict/catalogue.h"
+#include "core/predict/two_hop_index.h"
 #include "gmock/gmock.h"
 #include "tests/support/bench.h"
 
@@ -63,6 +64,38 @@ TEST(Neighbourhood, ListsAreTheExactBestOnEveryInstructionSet) {
       CheckNeighbourhood(name, "", kEitherWay, kIn, ++seed);
     }
   });
+}
+
+// Most links point at the first users, so the ranks have two dense parts and a tail.
+TEST(Neighbourhood, IsExactWhereTheIndexIsDense) {
+  constexpr uint32_t kUsers = 2600;
+  std::mt19937 random(9);
+  std::set<Link> links;
+  while (links.size() < 60'000) {
+    const auto source = static_cast<UserId>(random() % 300);
+    const auto target = static_cast<UserId>(random() % (1 + random() % kUsers));
+    if (source != target) links.insert({source, target});
+  }
+  for (const std::string name : {"common-neighbors", "jaccard", "adamic-adar"}) {
+    Bench bench(name);
+    bench.Follow(bench.plain().Change(kUsers, {links.begin(), links.end()}));
+    TwoHopIndex index;
+    std::vector<UserId> everyone(kUsers);
+    std::iota(everyone.begin(), everyone.end(), 0);
+    index.Build(bench.graph(), everyone,
+                {kEitherWay, kOut, kIn, [](const Graph&, UserId) { return 1.0; }});
+    ASSERT_EQ(index.head(), 2 * RankSet::kRanks);
+    for (const UserId user : {0, 299, 900, 2500}) {
+      const Scores scores = NeighbourhoodScores(bench.plain(), name, user, kEitherWay, kIn);
+      ForEachInstructionSet([&] {
+        for (const uint32_t length : {1, 10, 900}) {
+          const std::vector<UserId> listed = bench.Recommend(user, length);
+          ASSERT_EQ(listed, bench.Rank(scores)) << name << " " << user;
+          ASSERT_NEAR(bench.list().best().back().score / scores[listed.back()], 1, 1e-9);
+        }
+      });
+    }
+  }
 }
 
 TEST(Neighbourhood, TakesEitherSideInAnyOrientation) {

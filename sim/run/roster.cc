@@ -1,13 +1,13 @@
-#include "sim/input/roster.h"
+#include "sim/run/roster.h"
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "core/status.h"
-#include "sim/input/barred.h"
 #include "sim/input/features.h"
 #include "sim/input/groups.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
+#include "sim/run/barred.h"
 
 namespace linkloop {
 

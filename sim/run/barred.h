@@ -1,5 +1,5 @@
-#ifndef LINKLOOP_SIM_INPUT_BARRED_H_
-#define LINKLOOP_SIM_INPUT_BARRED_H_
+#ifndef LINKLOOP_SIM_RUN_BARRED_H_
+#define LINKLOOP_SIM_RUN_BARRED_H_
 
 #include "absl/status/status.h"
 #include "sim/input/event_log.h"
@@ -13,4 +13,4 @@ absl::Status FindBarredAccounts(const EventLog& log, Plan& plan);
 
 }  // namespace linkloop
 
-#endif  // LINKLOOP_SIM_INPUT_BARRED_H_
+#endif  // LINKLOOP_SIM_RUN_BARRED_H_

@@ -3,8 +3,8 @@
 // Places ride on the messages as unknown fields. So they follow a value through copies, and
 // DiscardUnknownFields() takes them off.
 
-#ifndef LINKLOOP_SIM_SCENARIO_PLACES_H_
-#define LINKLOOP_SIM_SCENARIO_PLACES_H_
+#ifndef LINKLOOP_SIM_PLACES_H_
+#define LINKLOOP_SIM_PLACES_H_
 
 #include <string>
 
@@ -30,4 +30,4 @@ absl::Status At(absl::string_view place, const absl::Status& status);
 
 }  // namespace linkloop
 
-#endif  // LINKLOOP_SIM_SCENARIO_PLACES_H_
+#endif  // LINKLOOP_SIM_PLACES_H_

@@ -1,4 +1,4 @@
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"

@@ -1,4 +1,4 @@
-#include "sim/input/barred.h"
+#include "sim/run/barred.h"
 
 #include <map>
 #include <optional>
@@ -11,7 +11,7 @@
 #include "core/spelling.h"
 #include "core/status.h"
 #include "sim/input/user_table.h"
-#include "sim/scenario/places.h"
+#include "sim/places.h"
 
 namespace linkloop {
 namespace {

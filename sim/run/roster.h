@@ -1,7 +1,7 @@
 // What a run's tables say about users who have yet to arrive in a stream.
 
-#ifndef LINKLOOP_SIM_INPUT_ROSTER_H_
-#define LINKLOOP_SIM_INPUT_ROSTER_H_
+#ifndef LINKLOOP_SIM_RUN_ROSTER_H_
+#define LINKLOOP_SIM_RUN_ROSTER_H_
 
 #include <deque>
 #include <map>
@@ -53,4 +53,4 @@ class Roster {
 
 }  // namespace linkloop
 
-#endif  // LINKLOOP_SIM_INPUT_ROSTER_H_
+#endif  // LINKLOOP_SIM_RUN_ROSTER_H_
