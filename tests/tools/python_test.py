@@ -10,12 +10,11 @@ import threading
 import unittest
 from pathlib import Path
 
+import linkloop
 import networkx
 import numpy as np
 import pandas as pd
 from pandas.testing import assert_frame_equal
-
-import linkloop
 
 CLOCK = {"warmup": "5d", "step": "3d", "replicates": 2, "quiet": True}
 
@@ -44,7 +43,8 @@ class Module(unittest.TestCase):
 
     def test_gives_the_numbers_of_the_command_line(self):
         program(
-            "run --events log.csv --groups groups.csv --warmup 5d --step 3d --replicates 2 --top-k 3 --out cli"
+            "run --events log.csv --groups groups.csv --warmup 5d --step 3d --replicates 2 "
+            "--top-k 3 --out cli"
         )
         events = pd.read_csv("log.csv")
         events["time"] = pd.to_datetime(events.time, unit="s", utc=True).dt.tz_convert("Asia/Tokyo")
