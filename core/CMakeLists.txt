@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(linkloop_core STATIC ${sources})
+linkloop_group_by_folder(linkloop_core ${sources})
 target_include_directories(linkloop_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(linkloop_core PUBLIC cxx_std_20)
 target_include_directories(linkloop_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})

@@ -15,6 +15,7 @@ add_custom_command(
 add_custom_target(linkloop_generated DEPENDS ${sources} ${headers})
 
 add_library(linkloop_proto STATIC ${sources})
+set_target_properties(linkloop_proto PROPERTIES UNITY_BUILD OFF)
 add_dependencies(linkloop_proto linkloop_generated)
 target_include_directories(linkloop_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
 target_link_libraries(linkloop_proto PUBLIC protobuf::libprotobuf)

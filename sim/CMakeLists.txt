@@ -10,6 +10,7 @@ add_custom_command(
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(linkloop_sim STATIC ${sources} ${embedded})
+linkloop_group_by_folder(linkloop_sim ${sources})
 target_compile_definitions(linkloop_sim PUBLIC LINKLOOP_VERSION="${PROJECT_VERSION}")
 
 target_link_libraries(linkloop_sim

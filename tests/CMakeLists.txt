@@ -3,6 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cc sim/*.cc support/*.cc tools/*.cc)
 add_executable(linkloop_tests ${sources})
+linkloop_group_by_folder(linkloop_tests ${sources})
 target_link_libraries(linkloop_tests PRIVATE
   linkloop_sim GTest::gmock GTest::gtest_main LibArchive::LibArchive)
 target_compile_definitions(linkloop_tests PRIVATE
@@ -19,6 +20,12 @@ if(LINKLOOP_SANITIZE)
   # The rest would only repeat, for the sanitizers, what the tests above do on small logs.
   return()
 endif()
+
+# Other builds make programs of these. Here they only tell the linter how to read them.
+file(GLOB sources fuzz/*.cc ${PROJECT_SOURCE_DIR}/examples/*/*.cc)
+add_library(linted OBJECT EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(linted PRIVATE linkloop_sim)
+linkloop_group_by_folder(linted)
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenarios/*.txtpb)
 foreach(scenario IN LISTS scenarios)

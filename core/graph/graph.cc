@@ -120,12 +120,13 @@ void Graph::MakeEdits(Block& block) {
 
   UserId* const users = pool_.data() + block.offset;
   UserId* write = users + block.ends.back();
-  for (auto edits = edits_.rbegin(); edits != edits_.rend(); ++edits) {
-    for (auto edit = edits->rbegin(); edit != edits->rend(); ++edit) {
-      if (!edit->insert) continue;
-      write = std::copy_backward(users + edit->position, users + unmoved, write);
-      *--write = edit->other;
-      unmoved = edit->position;
+  for (size_t index = kRuns.size(); index-- > 0;) {
+    for (size_t i = edits_[index].size(); i-- > 0;) {
+      const Edit& edit = edits_[index][i];
+      if (!edit.insert) continue;
+      write = std::copy_backward(users + edit.position, users + unmoved, write);
+      *--write = edit.other;
+      unmoved = edit.position;
     }
   }
 }

@@ -121,7 +121,7 @@ class ItemKnn final : public UserByUser {
 };
 
 template <typename Knn>
-PredictorKind Kind(const char* name, const char* help, const char* usual) {
+PredictorKind KnnKind(const char* name, const char* help, const char* usual) {
   return {.name = name,
           .help = help,
           .options = {{.name = "k",
@@ -140,12 +140,13 @@ PredictorKind Kind(const char* name, const char* help, const char* usual) {
 }  // namespace
 
 PredictorKind UserKnnKind() {
-  return Kind<UserKnn>("user-knn", "links from the k users whose out-links are most alike", "120");
+  return KnnKind<UserKnn>("user-knn", "links from the k users whose out-links are most alike",
+                          "120");
 }
 
 PredictorKind ItemKnnKind() {
-  return Kind<ItemKnn>("item-knn", "being among the k whose in-links are most like a contact's",
-                       "300");
+  return KnnKind<ItemKnn>("item-knn", "being among the k whose in-links are most like a contact's",
+                          "300");
 }
 
 }  // namespace linkloop

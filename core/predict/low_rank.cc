@@ -179,8 +179,8 @@ class Cbcf final : public LowRank {
 };
 
 template <typename Model>
-PredictorKind Kind(const char* name, const char* help, const char* rank, const char* tolerance,
-                   std::vector<PredictorOption> options) {
+PredictorKind LowRankKind(const char* name, const char* help, const char* rank,
+                          const char* tolerance, std::vector<PredictorOption> options) {
   options.insert(options.begin(), {"rank", "the most factors", rank, {}, 1, 1000, /*whole=*/true});
   options.push_back(
       {"tolerance", "the least relative gain for which fitting goes on", tolerance, {}, 1e-7, 0.1});
@@ -200,7 +200,7 @@ PredictorKind CbcfKindWith(const char* name, const char* help, std::vector<Predi
               {NuclearPenalty(),
                {"alpha", "the weight of a pair that is no link", "0.1", {}, 1e-4, 0.2},
                {"weights", "of links", "clusters", {"clusters", "uniform"}}});
-  return Kind<Cbcf>(name, help, "64", "0.0001", std::move(more));
+  return LowRankKind<Cbcf>(name, help, "64", "0.0001", std::move(more));
 }
 
 }  // namespace
@@ -211,15 +211,15 @@ PredictorOption WarmStartOption() {
 }
 
 PredictorKind ImplicitMfKind() {
-  return Kind<ImplicitMf>("implicit-mf",
-                          "the product of the two users' factors, from implicit feedback", "260",
-                          "0.001",
-                          {{"lambda", "the penalty on the factors' squares", "150", {}, 0.01, 1e6},
-                           {"alpha", "the extra confidence in a link", "40", {}, 0.01, 1000}});
+  return LowRankKind<ImplicitMf>(
+      "implicit-mf", "the product of the two users' factors, from implicit feedback", "260",
+      "0.001",
+      {{"lambda", "the penalty on the factors' squares", "150", {}, 0.01, 1e6},
+       {"alpha", "the extra confidence in a link", "40", {}, 0.01, 1000}});
 }
 
 PredictorKind SplrKind() {
-  return Kind<Splr>(
+  return LowRankKind<Splr>(
       "splr", "a sparse and low-rank estimate of the adjacency matrix", "64", "0.0001",
       {NuclearPenalty(), {"gamma", "the penalty on each entry's size", "0.0001", {}, 0, 1}});
 }

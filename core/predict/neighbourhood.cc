@@ -35,8 +35,8 @@ Side SideNamed(const std::string& name) {
   return name == "out" ? kOut : kIn;
 }
 
-PredictorKind Kind(std::string name, std::string help, decltype(TwoHopRule::weight) weight,
-                   bool over_union) {
+PredictorKind NeighbourhoodKind(std::string name, std::string help,
+                                decltype(TwoHopRule::weight) weight, bool over_union) {
   return {.name = std::move(name),
           .help = std::move(help),
           .options = {{"user_side", "the user's contacts", "und", {"und", "out", "in"}},
@@ -62,17 +62,19 @@ double Rarity(const Graph& graph, UserId contact) {
 }  // namespace
 
 PredictorKind CommonNeighborsKind() {
-  return Kind("common-neighbors", "the number of contacts in common", One, /*over_union=*/false);
+  return NeighbourhoodKind("common-neighbors", "the number of contacts in common", One,
+                           /*over_union=*/false);
 }
 
 PredictorKind JaccardKind() {
-  return Kind("jaccard", "contacts in common, over the contacts of either", One,
-              /*over_union=*/true);
+  return NeighbourhoodKind("jaccard", "contacts in common, over the contacts of either", One,
+                           /*over_union=*/true);
 }
 
 PredictorKind AdamicAdarKind() {
-  return Kind("adamic-adar", "contacts in common, each weighted 1 / log2(its neighbours + 2)",
-              Rarity, /*over_union=*/false);
+  return NeighbourhoodKind("adamic-adar",
+                           "contacts in common, each weighted 1 / log2(its neighbours + 2)", Rarity,
+                           /*over_union=*/false);
 }
 
 }  // namespace linkloop

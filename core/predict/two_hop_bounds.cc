@@ -29,7 +29,8 @@ void AddUnits(std::span<const TwoHopBounds::Contact> contacts, uint16_t* HWY_RES
       auto bits = hn::Load(d, reinterpret_cast<const int8_t*>(&contact.ranks->bytes[byte]));
       const auto units = hn::Set(d, static_cast<int8_t>(contact.units));
       for_each_bit([&](auto& sum, size_t /*bit*/) HWY_ATTR {
-        sum = hn::IfNegativeThenElse(bits, hn::Add(sum, units), sum);
+        // Highway 1.0.3's IfNegativeThenElse() is wrong for bytes under SSSE3.
+        sum = hn::IfThenElse(hn::Lt(bits, hn::Zero(d)), hn::Add(sum, units), sum);
         bits = hn::Add(bits, bits);
       });
     }

@@ -25,7 +25,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kBlock = 1 << 17;
+constexpr size_t kPackedBlock = 1 << 17;
 constexpr int kMostLayers = 5;
 
 absl::Status Damaged(const std::string& name, absl::string_view fault) {
@@ -127,7 +127,7 @@ class Gzip final : public ByteSource {
  private:
   ByteSource& packed_;
   z_stream stream_{};
-  std::vector<char> block_ = std::vector<char>(kBlock);
+  std::vector<char> block_ = std::vector<char>(kPackedBlock);
 };
 
 class Archive {
@@ -195,7 +195,7 @@ class Archive {
   }
 
   ByteSource& packed_;
-  std::vector<char> block_ = std::vector<char>(kBlock);
+  std::vector<char> block_ = std::vector<char>(kPackedBlock);
   std::unique_ptr<archive, int (*)(archive*)> reader_ = {archive_read_new(), archive_read_free};
   absl::Status status_;
 };

@@ -70,7 +70,7 @@ absl::StatusOr<Places> ParsePlaces(absl::string_view text, bool& text_to_end) {
 }
 
 // The columns of `row` that bear the name wanted for the field, or else a usual name for it.
-std::vector<size_t> Named(const Row& row, Field field, const std::string& wanted) {
+std::vector<size_t> ColumnsNamed(const Row& row, Field field, const std::string& wanted) {
   std::vector<size_t> found;
   const auto collect = [&](absl::string_view name) {
     for (size_t i = 0; i < row.size(); ++i) {
@@ -122,8 +122,8 @@ bool HeadsLinks(Rows rows) {
 // names both users and is as wide as the data.
 void FindHeader(Rows rows, const Places& wanted, bool timed, Columns& columns) {
   const auto names_users = [&](const Row& row) {
-    return !Named(row, kSource, wanted[kSource]).empty() &&
-           !Named(row, kTarget, wanted[kTarget]).empty();
+    return !ColumnsNamed(row, kSource, wanted[kSource]).empty() &&
+           !ColumnsNamed(row, kTarget, wanted[kTarget]).empty();
   };
   size_t& next = columns.rows_before;
   for (size_t i = 0; i < rows.size() && std::ranges::none_of(rows[i], LooksLikeTime); ++i) {
@@ -226,7 +226,7 @@ absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wan
     }
     return Column();
   }
-  const std::vector<size_t> found = Named(header, field, wanted);
+  const std::vector<size_t> found = ColumnsNamed(header, field, wanted);
   if (found.size() == 1) return Column(found.front());
   if (field == kTime && found.size() == 2) {
     const auto [date, clock] = std::minmax(found[0], found[1]);
@@ -243,7 +243,7 @@ absl::StatusOr<std::optional<size_t>> Locate(Field field, const std::string& wan
 }  // namespace
 
 bool NamesUsers(const std::vector<std::string>& row) {
-  return !Named(row, kSource, "").empty() && !Named(row, kTarget, "").empty();
+  return !ColumnsNamed(row, kSource, "").empty() && !ColumnsNamed(row, kTarget, "").empty();
 }
 
 bool HasRowNames(const Row& header, Rows rows) {

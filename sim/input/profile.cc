@@ -22,7 +22,7 @@ LogProfile ProfileOf(const EventLog& log) {
   // The link, and then the period. Sorting these is quicker than a hash table of links.
   std::vector<uint64_t> keys;
   keys.reserve(log.events.size());
-  const int bits = std::bit_width(profile.periods.size() - 1);
+  const auto bits = std::bit_width(profile.periods.size() - 1);
   uint64_t index = 0;
   std::vector<bool> is_source(log.ids.size());
   std::vector<bool> is_target(log.ids.size());

@@ -85,9 +85,10 @@ Duration SplitOffMinutes(absl::string_view date, std::string& hour) {
   Duration part = minutes * kMinute + std::max(seconds, 0) * kSecond;
   if (seconds >= 0 && end + 1 < date.size() && date[end] == '.' &&
       absl::ascii_isdigit(date[end + 1])) {
-    for (Duration place = kSecond / 10; ++end < date.size() && absl::ascii_isdigit(date[end]);
+    ++end;
+    for (Duration place = kSecond / 10; end < date.size() && absl::ascii_isdigit(date[end]);
          place /= 10)
-      part += (date[end] - '0') * place;
+      part += (date[end++] - '0') * place;
   }
   if (minutes < 0 || (end < date.size() && absl::ascii_isdigit(date[end]))) {
     hour.assign(date.data(), date.size());

@@ -31,7 +31,7 @@ std::optional<size_t> FindHeading(const Row& row, const std::vector<absl::string
   return std::nullopt;
 }
 
-size_t Width(const Row& row) {
+size_t FilledCells(const Row& row) {
   return std::ranges::count_if(row, [](const std::string& cell) { return !cell.empty(); });
 }
 
@@ -42,7 +42,7 @@ Layout FindLayout(const std::vector<Row>& rows, const UserTable& table, const Us
   for (size_t i = 0; i < rows.size() && !users.Find(rows[i].front()); ++i) {
     std::optional<size_t> user = FindHeading(rows[i], UserHeadings());
     std::optional<size_t> value = FindHeading(rows[i], table.headings);
-    if (Width(rows[i]) == 2 && user.value_or(0) < 2 && value.value_or(0) < 2) {
+    if (FilledCells(rows[i]) == 2 && user.value_or(0) < 2 && value.value_or(0) < 2) {
       if (user && !value) value = 1 - *user;
       if (value && !user && i == 0) user = 1 - *value;
     }

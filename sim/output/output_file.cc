@@ -45,7 +45,7 @@ absl::StatusOr<OutputFile> OutputFile::Create(const fs::path& path) {
     LINKLOOP_TRY(file.Adopt(open(path.c_str(), kFlags | O_TRUNC, kAnyone)));
   } else {
     file.draft_.reset(
-        new fs::path(path.parent_path() / ("." + path.filename().string() + ".part")));
+        new fs::path(path.parent_path() / absl::StrCat(".", path.filename().string(), ".part")));
     unlink(file.draft_->c_str());
     const auto mode = fs::exists(before) ? static_cast<mode_t>(before.permissions()) : kAnyone;
     LINKLOOP_TRY(file.Adopt(open(file.draft_->c_str(), kFlags | O_EXCL, mode)));

@@ -68,7 +68,7 @@ std::vector<RunFolder> RunFolder::Listed(bool only_begun) const {
 }
 
 std::vector<RunFolder> RunFolder::BegunStudies() const {
-  const std::vector<RunFolder> studies = Listed(/*only_begun=*/true);
+  std::vector<RunFolder> studies = Listed(/*only_begun=*/true);
   if (!studies.empty()) return studies;
   return {Studies().empty() ? *this : Studies().front()};
 }

@@ -37,8 +37,9 @@ class Saver final : public State {
     do {
       const size_t size = std::min(bytes.size(), kBytesAPart);
       auto& words = real ? *part_.mutable_real() : *part_.mutable_whole();
-      words.Resize(static_cast<int>(size / kWord), 0);
-      std::ranges::copy(bytes.first(size), reinterpret_cast<std::byte*>(words.mutable_data()));
+      words.Reserve(static_cast<int>(size / kWord));
+      if (size > 0)
+        std::memcpy(words.AddNAlreadyReserved(static_cast<int>(size / kWord)), bytes.data(), size);
       WriteMessage(part_, file_);
       part_.Clear();
       bytes = bytes.subspan(size);

@@ -175,6 +175,7 @@ absl::StatusOr<Results> Merge(const MergeOptions& options) {
   }
   const bool several = first.headers.front().has_study();
   std::vector<RunFolder> folders;
+  folders.reserve(first.headers.size());
   for (const proto::Header& header : first.headers)
     folders.push_back(several ? root.ForStudy(folders.size(), header.study()) : root);
 

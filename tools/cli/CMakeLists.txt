@@ -1,8 +1,11 @@
-add_library(linkloop_program STATIC commands.cc layout.cc process.cc program.cc text.cc)
-target_precompile_headers(linkloop_program PRIVATE ${common_headers})
+set(sources commands.cc layout.cc process.cc program.cc text.cc)
+list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+add_library(linkloop_program STATIC ${sources})
+linkloop_group_by_folder(linkloop_program ${sources})
 target_link_libraries(linkloop_program PUBLIC linkloop_sim PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 
 add_executable(linkloop main.cc)
+linkloop_group_by_folder(linkloop)
 target_link_libraries(linkloop PRIVATE linkloop_program)
 if(NOT LINKLOOP_SANITIZE)
   target_sources(linkloop PRIVATE huge_pages.cc)

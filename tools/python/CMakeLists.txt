@@ -1,9 +1,11 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
-Python_add_library(_core MODULE WITH_SOABI frame.cc module.cc python_predictor.cc)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+Python_add_library(_core MODULE WITH_SOABI ${sources})
+linkloop_group_by_folder(_core ${sources})
 target_link_libraries(_core PRIVATE linkloop_program pybind11::headers)
-target_precompile_headers(_core PRIVATE <pybind11/numpy.h> <pybind11/stl.h> ${common_headers})
+
 
 # With PYTHONPATH=BUILD/python, the package can be imported without installing it.
 set(package ${PROJECT_BINARY_DIR}/python/linkloop)

@@ -74,9 +74,9 @@ bool HopTable::SearchLanes(const Graph& graph, std::span<const size_t> lanes, bo
   }
   for (const UserId user : search.reached()) RowOf(user);
   const Users users = wipe ? in_use_ : search.reached();
-  for (size_t i = 0; i < users.size(); ++i) {
-    uint8_t* const row = rows_[users[i]]->hops.data();
-    uint64_t hops = search.hops(users[i]);
+  for (const UserId user : users) {
+    uint8_t* const row = rows_[user]->hops.data();
+    uint64_t hops = search.hops(user);
     for (const size_t lane : lanes) row[lane] = std::exchange(hops, hops >> 8);
   }
   return true;

@@ -8,7 +8,8 @@
 namespace linkloop {
 namespace {
 
-constexpr float kSlack = 0.01F;  // Of the spread. It keeps ties inside a radius despite round-off.
+constexpr float kRadiusSlack =
+    0.01F;  // Of the spread. It keeps ties inside a radius despite round-off.
 constexpr Index kCentresAProduct = 64;
 
 }  // namespace
@@ -84,7 +85,7 @@ std::vector<float> Clusters::Shares(Draws draws) const {
                    products.cols());
       for (Index i = 0; i < size; ++i) {
         const UserId centre = centres_[first + i];
-        const float radius = radii_[centre] + kSlack * spread_;
+        const float radius = radii_[centre] + kRadiusSlack * spread_;
         const float limit = radius * radius - features_.row(centre).squaredNorm();
         int inside = 0;
         for (const float product : std::span(&products(i, 0), products.cols()))

@@ -20,7 +20,7 @@ char* openblas_get_corename();
 namespace linkloop {
 namespace {
 
-constexpr Index kBlock = 1024;
+constexpr Index kRowsAProduct = 1024;
 
 // oneTBB owns the threads, and the split that OpenBLAS would make of a sum changes its last digits.
 // The threads that it starts on loading would only spin.
@@ -45,13 +45,13 @@ absl::Status CheckBlas() {
 }
 
 void ForEachBlock(Index rows, absl::FunctionRef<void(Index, Index)> work) {
-  tbb::parallel_for(Index{0}, rows, kBlock,
-                    [&](Index first) { work(first, std::min(kBlock, rows - first)); });
+  tbb::parallel_for(Index{0}, rows, kRowsAProduct,
+                    [&](Index first) { work(first, std::min(kRowsAProduct, rows - first)); });
 }
 
 Eigen::MatrixXd Gram(const Factors& a) {
   const Eigen::MatrixXd lower = tbb::parallel_deterministic_reduce(
-      tbb::blocked_range<Index>(0, a.rows(), 4 * kBlock),
+      tbb::blocked_range<Index>(0, a.rows(), 4 * kRowsAProduct),
       Eigen::MatrixXd(Eigen::MatrixXd::Zero(a.cols(), a.cols())),
       [&](const tbb::blocked_range<Index>& rows, Eigen::MatrixXd sum) {
         Eigen::MatrixXf part = Eigen::MatrixXf::Zero(a.cols(), a.cols());

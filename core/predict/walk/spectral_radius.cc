@@ -14,7 +14,7 @@ namespace linkloop {
 namespace {
 
 constexpr size_t kMostSteps = 3000;
-constexpr size_t kCheapWork =
+constexpr size_t kCheapProducts =
     30'000'000;  // Passes over links, within which there may be more steps.
 constexpr size_t kCheapLinks = 20'000;
 constexpr double kFreshShare = 0.01;  // Of the start, lest it lack a direction that has overtaken.
@@ -85,7 +85,7 @@ double PowerMethod(const Adjacency& links, double residual, double rival,
                    std::vector<double>& vector) {
   std::vector<double> product(vector.size());
   double radius = 0;
-  for (size_t step = 0; step < std::max(kMostSteps, kCheapWork / links.entries()); ++step) {
+  for (size_t step = 0; step < std::max(kMostSteps, kCheapProducts / links.entries()); ++step) {
     const double scale = 1 / Norm(vector);
     for (double& value : vector) value *= scale;
     radius = 0;

@@ -17,6 +17,17 @@
 #include "sim/stop.h"
 
 namespace linkloop {
+
+// One object that may be a tweet, or a page of them.
+struct JsonRecord {
+  Tweet tweet;
+  absl::string_view time;
+  absl::string_view type;  // What it is to the tweet that refers to it.
+  bool has_text = false;
+  bool embedded = false;
+  bool extended = false;  // Whether it has its whole text and mentions.
+};
+
 namespace {
 
 namespace json = simdjson::ondemand;
@@ -25,16 +36,6 @@ static_assert(LineReader::kPadding >= simdjson::SIMDJSON_PADDING);
 
 constexpr int kMostDepth = 16;  // Of records within records.
 constexpr size_t kLongestDocument = 1 << 30;
-
-// One object that may be a tweet, or a page of them.
-struct Record {
-  Tweet tweet;
-  absl::string_view time;
-  absl::string_view type;  // What it is to the tweet that refers to it.
-  bool has_text = false;
-  bool embedded = false;
-  bool extended = false;  // Whether it has its whole text and mentions.
-};
 
 bool Is(json::json_type type, json::value& value) { return value.type() == type; }
 
@@ -103,7 +104,7 @@ void ReadMentions(json::value& entities, Tweet& tweet) {
 }
 
 // The fields that say who and what a tweet is about, and hold no other record.
-void ReadFlatField(std::string_view key, json::value& value, Record& record) {
+void ReadFlatField(std::string_view key, json::value& value, JsonRecord& record) {
   Tweet& tweet = record.tweet;
   if (key == "id" || key == "id_str") {
     ReadId(key == "id_str", value, tweet.id);
@@ -204,12 +205,12 @@ class TweetJson::Parser {
                           : absl::StrCat("{\"", key, "\":", cell, "}"));
     const size_t size = text.size();
     text.resize(size + LineReader::kPadding);
-    Record record;
+    JsonRecord record;
     record.tweet = std::move(tweet);
     absl::Status status = Parse(key == "text" ? text_parser_ : parser_, {text.data(), size},
                                 [&](json::value& value) { ReadFields(value, 0, record); });
     tweet = std::move(record.tweet);
-    for (const Record& inner : records_) tweets_.Learn(inner.tweet, tweet.time);
+    for (const JsonRecord& inner : records_) tweets_.Learn(inner.tweet, tweet.time);
     Clear();
     return status;
   }
@@ -252,23 +253,23 @@ class TweetJson::Parser {
   }
 
   // Returns it, or null if the value is no object. It lasts until the next is read.
-  const Record* ReadRecord(json::value& value, int depth, bool embedded) {
+  const JsonRecord* ReadRecord(json::value& value, int depth, bool embedded) {
     if (depth > kMostDepth) throw simdjson::simdjson_error(simdjson::DEPTH_ERROR);
     if (!Is(json::json_type::object, value)) return nullptr;
-    Record record;
+    JsonRecord record;
     record.embedded = embedded;
     ReadFields(value, depth, record);
     return &records_.emplace_back(std::move(record));
   }
 
-  void Refer(const Record* other, Reference& reference) {
+  void Refer(const JsonRecord* other, Reference& reference) {
     if (other == nullptr) return;
     if (!other->tweet.id.empty()) reference.tweet = other->tweet.id;
     if (reference.author.id.empty()) reference.author = other->tweet.author;
   }
 
   void ReadReference(json::value& value, int depth, Tweet& tweet) {
-    const Record* const other = ReadRecord(value, depth + 1, /*embedded=*/true);
+    const JsonRecord* const other = ReadRecord(value, depth + 1, /*embedded=*/true);
     if (other == nullptr) return;
     if (other->type == "retweeted") Refer(other, tweet.retweeted);
     if (other->type == "replied_to") Refer(other, tweet.replied_to);
@@ -276,7 +277,7 @@ class TweetJson::Parser {
   }
 
   // Text that a collector cut within an emoji is not valid, and is left out.
-  void ReadText(json::value& value, Record& record) {
+  void ReadText(json::value& value, JsonRecord& record) {
     record.has_text = true;
     std::string_view text;
     if (tweets_.keeps_text() && !record.embedded && value.get(text) == simdjson::SUCCESS) {
@@ -284,7 +285,7 @@ class TweetJson::Parser {
     }
   }
 
-  void ReadFields(json::value& object, int depth, Record& record) {
+  void ReadFields(json::value& object, int depth, JsonRecord& record) {
     const auto each_record = [&](json::value& list, bool embedded) {
       ForEachElement(list, [&](json::value& one) { ReadRecord(one, depth + 1, embedded); });
     };
@@ -319,13 +320,13 @@ class TweetJson::Parser {
     });
   }
 
-  static bool IsTweet(const Record& record) {
+  static bool IsTweet(const JsonRecord& record) {
     const Account& author = record.tweet.author;
     return !record.embedded && !record.tweet.id.empty() &&
            (record.has_text || !author.id.empty() || !author.handle.empty());
   }
 
-  absl::Status Complete(Record& record) {
+  absl::Status Complete(JsonRecord& record) {
     Tweet& tweet = record.tweet;
     if (record.time.empty() || (tweet.author.id.empty() && tweet.author.handle.empty())) {
       return BadRow("the tweet ", Quoted(tweet.id), " has no ",
@@ -343,17 +344,17 @@ class TweetJson::Parser {
   // What a page includes is learnt first, since a stream cannot wait for it.
   absl::Status AddRecords(uint64_t place) {
     std::optional<Time> latest;
-    for (Record& record : records_) {
+    for (JsonRecord& record : records_) {
       if (!IsTweet(record)) continue;
       LINKLOOP_TRY(Complete(record));
       latest = std::max(latest.value_or(kEarliest), record.tweet.time);
     }
     if (!latest) tweets_.CountOtherRecord();
     for (const Account& account : accounts_) tweets_.Learn(account, latest.value_or(kEarliest));
-    for (const Record& record : records_) {
+    for (const JsonRecord& record : records_) {
       if (record.embedded) tweets_.Learn(record.tweet, latest.value_or(kEarliest));
     }
-    for (const Record& record : records_) {
+    for (const JsonRecord& record : records_) {
       if (IsTweet(record)) LINKLOOP_TRY(tweets_.Add(record.tweet, place));
     }
     return absl::OkStatus();
@@ -368,7 +369,7 @@ class TweetJson::Parser {
   std::deque<std::string> cells_;
 
   // Of the line in hand.
-  std::vector<Record> records_;
+  std::vector<JsonRecord> records_;
   std::vector<Account> accounts_;
 };
 

@@ -183,6 +183,7 @@ class RowReader {
     const std::vector<absl::string_view> ids = list(kMentionIds);
     const std::vector<absl::string_view> handles = list(kMentionHandles);
     std::vector<Account> mentions;
+    mentions.reserve(std::max(ids.size(), handles.size()));
     const bool paired = ids.size() == handles.size();
     for (size_t i = 0; i < ids.size(); ++i)
       mentions.push_back({Id(ids[i]), paired ? Handle(handles[i]) : ""});

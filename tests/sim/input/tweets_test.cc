@@ -18,7 +18,7 @@ constexpr const char* kConversation =
     "0 Ada mention Bo;0 Ada mention cy;1 Bo retweet Ada;2 cy reply Ada;2 cy mention Bo;3 Ada quote "
     "cy;";
 
-absl::StatusOr<EventLog> Read(const std::string& path) {
+absl::StatusOr<EventLog> LogOf(const std::string& path) {
   proto::Input input;
   input.add_events(path);
   return ReadLog(input);
@@ -26,7 +26,7 @@ absl::StatusOr<EventLog> Read(const std::string& path) {
 
 // The events by minute and handle, or the error.
 std::string Story(const std::string& path) {
-  const absl::StatusOr<EventLog> log = Read(path);
+  const absl::StatusOr<EventLog> log = LogOf(path);
   if (!log.ok()) return std::string(log.status().message());
   std::string text;
   for (const auto& [time, link, type, post] : log->events) {
@@ -41,7 +41,7 @@ TEST(Tweets, EachLayoutGivesTheSameEventsAndSoDoAllTogether) {
   for (const fs::path& file : fs::directory_iterator(kTweets))
     EXPECT_EQ(Story(file), kConversation) << file;
   EXPECT_EQ(Story(kTweets), kConversation);
-  EXPECT_EQ(Read(kTweets)->summary.tweets().repeated(), 16);
+  EXPECT_EQ(LogOf(kTweets)->summary.tweets().repeated(), 16);
 }
 
 TEST(Tweets, MentionsMayBeListedInOtherWays) {
@@ -77,7 +77,7 @@ TEST(Tweets, OnlyTheLastLineMayBeCutShort) {
   for (size_t size = 1; size < line.size(); ++size) {
     const std::string path = scratch.Write("cut", whole + line.substr(0, size));
     ASSERT_EQ(Story(path), kConversation) << size;
-    ASSERT_EQ(Read(path)->summary.cut_lines(), 1);
+    ASSERT_EQ(LogOf(path)->summary.cut_lines(), 1);
     ASSERT_THAT(Story(scratch.Write("bad", absl::StrCat(whole, line.substr(0, size), "\n", whole))),
                 HasSubstr("line 6"))
         << size;
@@ -97,7 +97,7 @@ TEST(Tweets, RefusesJsonThatIsTooDeepOrNotTwitters) {
 
 std::multiset<Row> Converted(const fs::path& path, bool with_types) {
   const Scratch scratch;
-  Require(WriteLogCsv(Read(path).value(), scratch / "out.csv"));
+  Require(WriteLogCsv(LogOf(path).value(), scratch / "out.csv"));
   std::vector<Row> rows = ReadCsv(scratch / "out.csv");
   for (Row& row : rows) row.erase(with_types ? "" : "type");
   return {rows.begin(), rows.end()};
