@@ -38,3 +38,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-pthread)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS slurm-client)
 include(CPack)
+
+# If `sudo cmake --install` made this file, it would be root's, and CPack could not write it.
+if(NOT EXISTS ${PROJECT_BINARY_DIR}/install_manifest.txt)
+  file(TOUCH ${PROJECT_BINARY_DIR}/install_manifest.txt)
+endif()
