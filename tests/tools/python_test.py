@@ -148,7 +148,7 @@ class Module(unittest.TestCase):
 
     def test_other_threads_run_and_ctrl_c_stops_at_a_checkpoint(self):
         def interrupt():
-            while not Path("out/journals/arm-1-replicate-0.pb").exists():
+            while not Path("out/journals/arm-1-replicate-1.pb").exists():
                 pass
             os.kill(os.getpid(), signal.SIGINT)
 
