@@ -70,9 +70,8 @@ study=(--events "it's a log.csv" --predictors cbcf --sweep accept=0.02,0.1 --rep
 task=$(grep -oE 'job [0-9]+' submitted | head -n 1 | cut -d ' ' -f 2)_0
 
 await '[[ -s "the run/shards/0/journals/arm-1-replicate-0.pb" ]]'
+# Slurm holds the task back for cred_expire seconds; started sooner, it would be killed as revoked.
 scontrol requeue "$task"
-await '[[ $(squeue --noheader --jobs="$task" --format=%T) == PENDING ]]'
-scontrol update JobId="$task" StartTime=now
 await '[[ -z $(squeue --noheader) ]]'
 
 grep 'stopped' "the run/shards/0.log"
