@@ -66,10 +66,11 @@ bool IsSpreadsheetDate(absl::string_view cell) {
   return number && number->whole >= 30'000 && number->whole < 60'000;
 }
 
-// The forms of a day, with the month first and with the day first. `%Y` refuses a year of two
-// digits, since that falls outside the range of times.
+// The forms of a day whose order is in doubt. `%Y` refuses a year of two digits, since that falls
+// outside the range of times.
 constexpr std::array kMonthFirst = {"%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m.%d.%Y"};
 constexpr std::array kDayFirst = {"%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d.%m.%Y", "%d.%m.%y"};
+constexpr std::array kYearFirst = {"%y/%m/%d", "%y-%m-%d", "%y.%m.%d"};
 
 // Takes the minutes and seconds out of a date, leaving `hour`, and returns them.
 Duration SplitOffMinutes(absl::string_view date, std::string& hour) {
@@ -105,17 +106,25 @@ Duration SplitOffMinutes(absl::string_view date, std::string& hour) {
 }  // namespace
 
 absl::StatusOr<DateOrder> DateOrder::Named(absl::string_view name) {
-  if (!name.empty() && name != "dmy" && name != "mdy")
-    return UnknownName("date order", name, {"dmy", "mdy"});
   DateOrder order;
-  if (!name.empty()) order.month_first = name == "mdy";
+  if (name.empty()) return order;
+  if (name != "dmy" && name != "mdy" && name != "ymd")
+    return UnknownName("date order", name, {"dmy", "mdy", "ymd"});
+  order.month_first = name == "mdy";
+  order.year_first = name == "ymd";
   return order;
 }
 
 absl::Status DateOrder::CheckSettled() const {
-  if (doubt.empty() || month_first) return absl::OkStatus();
-  return Invalid("every date reads both ways, as ", Quoted(doubt),
-                 " does; give --date-order dmy if the day comes first, or mdy if the month does");
+  if (!doubt.empty() && !month_first) {
+    return Invalid("every date reads both ways, as ", Quoted(doubt),
+                   " does; give --date-order dmy if the day comes first, ",
+                   year_first ? "or mdy if the month does" : "mdy if the month does, or ymd");
+  }
+  if (year_first || 2 * by_year.length() >= by_day.length()) return absl::OkStatus();
+  return Invalid("the dates start at ", FormatTime(by_day.first),
+                 " if the day comes first, and lie far closer together, from ",
+                 FormatTime(by_year.first), ", if the year does; give --date-order dmy or ymd");
 }
 
 absl::StatusOr<TimestampReader> TimestampReader::For(absl::string_view unit, DateOrder& order) {
@@ -199,6 +208,11 @@ absl::StatusOr<Time> TimestampReader::ReadDate(absl::string_view cell) {
 
 absl::StatusOr<Time> TimestampReader::ParseAnyDate(absl::string_view text) {
   if (const std::optional<Time> time = needs_order_ ? std::nullopt : ParseDate(text)) return *time;
+  if (order_->year_first == true) {
+    const std::optional<Time> time = ParseDate(text, kYearFirst);
+    if (time) return *time;
+    return BadRow(Quoted(text), " is not a time with the year first");
+  }
   std::optional<bool>& month_first = order_->month_first;
   const Time by_month =
       month_first == false ? kEndOfTime : ParseDate(text, kMonthFirst).value_or(kEndOfTime);
@@ -217,11 +231,24 @@ absl::StatusOr<Time> TimestampReader::ParseAnyDate(absl::string_view text) {
   if (order_->misread()) return Failure("the dates have the month first");
   if (!month_first && by_month != by_day && order_->doubt.empty())
     order_->doubt = std::string(text);
+  TryYearFirst(text, by_day);
   if (!order_->can_wait) LINKLOOP_TRY(order_->CheckSettled());
   return by_day != kEndOfTime ? by_day : by_month;
 }
 
+void TimestampReader::TryYearFirst(absl::string_view text, Time by_day) {
+  if (order_->year_first) return;
+  const std::optional<Time> by_year = ParseDate(text, kYearFirst);
+  if (!by_year || by_day == kEndOfTime) {
+    order_->year_first = false;
+    return;
+  }
+  order_->by_day.Add(by_day);
+  order_->by_year.Add(*by_year);
+}
+
 std::string TimestampReader::Describe() const {
+  if (order_->year_first == true && !unit_) return "dates with the year first";
   if (!needs_order_ || !order_->month_first) return unit_ ? kUnits[*unit_].name : "dates";
   return *order_->month_first ? "dates with the month first" : "dates with the day first";
 }
@@ -229,7 +256,8 @@ std::string TimestampReader::Describe() const {
 bool LooksLikeTime(absl::string_view cell) {
   const std::optional<Decimal> number = ParseDecimal(cell);
   if (number) return number->whole >= 100'000'000;
-  return ParseDate(cell) || ParseDate(cell, kDayFirst) || ParseDate(cell, kMonthFirst);
+  return ParseDate(cell) || ParseDate(cell, kDayFirst) || ParseDate(cell, kMonthFirst) ||
+         ParseDate(cell, kYearFirst);
 }
 
 bool IsTimeOfDay(absl::string_view cell) {

@@ -1,6 +1,7 @@
 #ifndef LINKLOOP_SIM_INPUT_TIMESTAMP_H_
 #define LINKLOOP_SIM_INPUT_TIMESTAMP_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,9 +14,18 @@
 
 namespace linkloop {
 
-// Whether 03/04/2021 has the day or the month first. It holds for all the files of a log.
+// Whether 03/04/21 has the day, the month or the year first. It holds for all the files of a log.
 struct DateOrder {
-  // `name` is dmy, mdy or empty.
+  // From the earliest of some times to the latest.
+  struct Extent {
+    void Add(Time time) { *this = {std::min(first, time), std::max(last, time)}; }
+    Duration length() const { return std::max<Duration>(last - first, 0); }
+
+    Time first = kLatest;
+    Time last = kEarliest;
+  };
+
+  // `name` is dmy, mdy, ymd or empty.
   static absl::StatusOr<DateOrder> Named(absl::string_view name);
 
   // The error for a doubt that no date has settled.
@@ -27,6 +37,12 @@ struct DateOrder {
   std::optional<bool> month_first;
   bool can_wait = true;  // For a later date to settle it, and then perhaps for a second reading.
   std::string doubt;     // The first date that was taken with the day first for want of knowing.
+
+  // No single date tells 21/03/11 from 11/03/21, but the wrong order spreads days over years. So
+  // both readings are followed while every date has both.
+  std::optional<bool> year_first;
+  Extent by_day;
+  Extent by_year;
 };
 
 // Reads the cells of a time column: dates, or numbers that count from 1970.
@@ -50,6 +66,7 @@ class TimestampReader {
 
   absl::StatusOr<Time> ReadDate(absl::string_view cell);
   absl::StatusOr<Time> ParseAnyDate(absl::string_view text);
+  void TryYearFirst(absl::string_view text, Time by_day);
 
   DateOrder* order_;
   std::optional<size_t> unit_;  // A second over 1000 to this power.

@@ -146,6 +146,18 @@ TEST(ReadLog, LetsALateDateSettleTheOrderOfAll) {
   EXPECT_THAT(Read(log + "a,b,14/04/2021\n"), testing::StartsWith("2021-04-03T"));
 }
 
+TEST(ReadLog, TellsTwoDigitYearsFromDays) {
+  const std::string year_first = "source,target,time\na,b,21/03/11 09:00\nb,c,21/03/12 09:00\n";
+  EXPECT_THAT(Read(year_first), HasSubstr("--date-order dmy or ymd"));
+  EXPECT_EQ(Read(year_first, "date_order: 'ymd'"), "2021-03-11T09:00:00Z a>b@0s;b>c@1d;");
+  EXPECT_THAT(Read(year_first, "date_order: 'dmy'"), testing::StartsWith("2011-03-21T"));
+  EXPECT_EQ(Read("a,b,21-03-11\nb,c,21-03-12\n", "date_order: 'ymd'"),
+            "2021-03-11T00:00:00Z a>b@0s;b>c@1d;");
+  EXPECT_THAT(Read("source,target,time\na,b,11/03/04\nb,c,11/03/05\n"), HasSubstr("or ymd"));
+  EXPECT_EQ(Read("source,target,time\na,b,31/12/20\nb,c,01/01/21\n"),
+            "2020-12-31T00:00:00Z a>b@0s;b>c@1d;");
+}
+
 TEST(ReadLog, RefusesWhatItCouldMisread) {
   const std::vector<std::pair<const char*, const char*>> cases = {
       {"", "no events"},
