@@ -14,8 +14,10 @@
 namespace linkloop {
 namespace {
 
-// Containers and Slurm set these, on the process's own group or on one above it.
-void LowerToControlGroups(double& limit) {
+// The machine's, or a limit that a container or Slurm set on the process's group or one above it.
+double GrantedMemory() {
+  double limit =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const bool unified = line.starts_with("0::");
@@ -29,18 +31,18 @@ void LowerToControlGroups(double& limit) {
       if (!group.has_relative_path()) break;
     }
   }
+  return limit;
 }
 
 }  // namespace
 
 double MemoryLimit() {
-  double limit =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  static const double granted = GrantedMemory();
+  double limit = granted;
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit own{}; getrlimit(resource, &own) == 0)
       limit = std::min(limit, static_cast<double>(own.rlim_cur));
   }
-  LowerToControlGroups(limit);
   return limit;
 }
 

@@ -22,6 +22,9 @@ constexpr Duration kLongestSilence = 10 * kYear;
 // Beyond this many events in the open step of a stream, those past the tolerance are passed on.
 constexpr size_t kMostPending = 1 << 18;
 
+// So many events in a row that carry on from before a leap show that its time was wrong.
+constexpr uint32_t kMostStranded = 20;
+
 std::string UsualName(absl::string_view type) {
   return std::string(TwitterType(type).value_or(type));
 }
@@ -137,9 +140,11 @@ absl::Status LogBuilder::Take(const RawEvent& event, Type type) {
     counts.set_other_types(counts.other_types() + 1);
     return absl::OkStatus();
   }
-  if (event.time < released_) {
-    counts.set_late(counts.late() + 1);
-    return CheckLosses(/*ended=*/false);
+  if (event.time < released_) return DropLate(event.time);
+  if (following_) {
+    leap_.reset();
+    if (latest_.second != 0 && event.time - latest_.first > following_->step)
+      leap_ = {latest_.first};
   }
   if (pending_.size() == kMostEvents) {
     return Invalid("a log can have at most 500 million events; narrow it with --from or --until");
@@ -152,6 +157,17 @@ absl::Status LogBuilder::Take(const RawEvent& event, Type type) {
   return following_ ? ReleaseDue() : absl::OkStatus();
 }
 
+absl::Status LogBuilder::DropLate(Time time) {
+  summary().set_late(summary().late() + 1);
+  if (leap_ && time >= leap_->from && ++leap_->stranded == kMostStranded) {
+    return Spoilt(Where(latest_.second), " (", FormatTime(latest_.first),
+                  ") has closed the steps of the events after it, which go on from ",
+                  FormatTime(leap_->from),
+                  "; mend it or leave it out with --until, and start again with --overwrite");
+  }
+  return CheckLosses(/*ended=*/false);
+}
+
 absl::Status LogBuilder::ReleaseDue() {
   const Time warm = earliest_.first + following_->warmup;
   const Time settled = latest_.first - following_->tolerance;
@@ -160,7 +176,7 @@ absl::Status LogBuilder::ReleaseDue() {
   if (crowded && settled > earliest_.first) until = settled;
   if (until > released_) {
     absl::Status status = Release(until);
-    if (status.ok()) status = following_->take(*log_, until);
+    if (status.ok()) status = following_->take(until);
     if (!status.ok()) return absl::IsCancelled(status) ? status : Failure(status.message());
     log_->events.clear();
     ForgetReleasedPosts();

@@ -34,8 +34,8 @@ struct Following {
   Duration step = 0;
   Duration tolerance = 0;  // A step is closed by an event this long after its end.
 
-  // Takes the log with those of its events before `until` that it has not had yet.
-  std::function<absl::Status(EventLog& log, Time until)> take;
+  // Called when the log holds those of its events before `until` that were not yet passed on.
+  std::function<absl::Status(Time until)> take;
 };
 
 // Takes events in any order from the reader of any format, and drops and counts those that do not
@@ -83,6 +83,12 @@ class LogBuilder {
     bool wanted;
   };
 
+  // An event of a stream that lies over a step ahead of all others, until a later one bears it out.
+  struct Leap {
+    Time from;
+    uint32_t stranded = 0;  // The events that are late because of it.
+  };
+
   LogBuilder(Time from, Time until, std::optional<Posts> posts, EventLog& log)
       : from_(from), until_(until), posts_(std::move(posts)), log_(&log) {}
 
@@ -90,6 +96,7 @@ class LogBuilder {
   absl::Status Reject(uint64_t place, const absl::Status& status);
   absl::StatusOr<Type> TypeOf(absl::string_view type);
   absl::Status Take(const RawEvent& event, Type type);
+  absl::Status DropLate(Time time);
   absl::Status ReleaseDue();
   absl::Status Release(Time until);
   void ForgetReleasedPosts();
@@ -116,6 +123,7 @@ class LogBuilder {
   std::optional<Following> following_;
   Time released_ = kEarliest;  // All events before it have been.
   size_t most_pending_ = 0;
+  std::optional<Leap> leap_;
 };
 
 }  // namespace linkloop

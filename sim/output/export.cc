@@ -90,7 +90,7 @@ absl::StatusOr<std::string> Export(const ExportOptions& options) {
                    studies.front().root().string());
   }
   LINKLOOP_ASSIGN(TraceReader trace, TraceReader::Open(folder.trace()));
-  LINKLOOP_TRY(trace.ForEach([](const proto::Record&) {}));
+  LINKLOOP_TRY(trace.CountRows());
   const proto::Header& header = trace.header();
   const proto::Scenario& scenario = header.scenario();
   LINKLOOP_ASSIGN(const uint32_t index, FindArm(scenario, options.arm));

@@ -4,8 +4,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include <cerrno>
-#include <cstring>
 #include <utility>
 
 #include "core/status.h"
@@ -82,8 +80,12 @@ absl::Status OutputFile::Close() {
 }
 
 void OutputFile::Check(bool succeeded) {
-  if (!succeeded)
-    status_.Update(Invalid("cannot write ", path_.string(), ": ", std::strerror(errno)));
+  if (!succeeded) status_.Update(CannotWrite(path_));
+}
+
+absl::Status CannotWrite(const fs::path& path, std::error_code error) {
+  return absl::ResourceExhaustedError(
+      absl::StrCat("cannot write ", path.string(), ": ", error.message()));
 }
 
 absl::Status WriteFile(const std::filesystem::path& path, absl::string_view bytes) {

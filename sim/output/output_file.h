@@ -1,9 +1,11 @@
 #ifndef LINKLOOP_SIM_OUTPUT_OUTPUT_FILE_H_
 #define LINKLOOP_SIM_OUTPUT_OUTPUT_FILE_H_
 
+#include <cerrno>
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <system_error>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -47,6 +49,11 @@ class OutputFile {
   int descriptor_ = -1;
   absl::Status status_;
 };
+
+// The error of a write that the system refused, which may pass.
+absl::Status CannotWrite(const std::filesystem::path& path,
+                         std::error_code error = {errno, std::generic_category()});
+inline bool IsWriteFailure(const absl::Status& status) { return absl::IsResourceExhausted(status); }
 
 absl::Status WriteFile(const std::filesystem::path& path, absl::string_view bytes);
 

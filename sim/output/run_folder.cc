@@ -3,13 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "core/status.h"
 #include "sim/output/folder_lock.h"
+#include "sim/output/output_file.h"
 
 namespace linkloop {
 namespace {
@@ -124,8 +124,7 @@ absl::Status RunFolder::CheckAvailable(bool overwrite, std::span<const Path> inp
   }
   Path nearest = fs::absolute(root_, ignored);
   while (!Exists(nearest) && nearest.has_relative_path()) nearest = nearest.parent_path();
-  if (access(nearest.c_str(), W_OK) != 0)
-    return Invalid("cannot write to ", root_.string(), ": ", std::strerror(errno));
+  if (access(nearest.c_str(), W_OK) != 0) return CannotWrite(root_);
   for (const Path& input : inputs) {
     if (IsWithin(root_, input))
       return Invalid("--out lies in the folder ", input.string(),
@@ -164,8 +163,7 @@ absl::Status RunFolder::Clear() const {
 absl::Status RunFolder::Prepare() const {
   for (const Path& folder : {journals(), checkpoints()}) {
     std::error_code error;
-    if (fs::create_directories(folder, error); error)
-      return Invalid("cannot write to ", root_.string(), ": ", error.message());
+    if (fs::create_directories(folder, error); error) return CannotWrite(root_, error);
   }
   return absl::OkStatus();
 }

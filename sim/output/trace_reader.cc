@@ -163,7 +163,7 @@ absl::StatusOr<Trace> ReadTrace(const std::filesystem::path& path) {
                    header.shard().count(), " of a run; join the shards with linkloop merge");
   }
   if (reader.header().following()) {
-    LINKLOOP_TRY(reader.ForEach([](const proto::Record&) {}));
+    LINKLOOP_TRY(reader.CountRows());
   } else {
     Trace trace(reader.header());
     LINKLOOP_TRY(Fill(reader, trace));

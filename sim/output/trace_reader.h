@@ -36,6 +36,11 @@ class TraceReader {
   // Hands over each row that is left.
   absl::Status ForEach(absl::FunctionRef<void(proto::Record&)> take);
 
+  // Reads the rows that are left, only to count them.
+  absl::Status CountRows() {
+    return ForEach([](const proto::Record& /*record*/) {});
+  }
+
   // So far. A unit's rows come in order.
   uint32_t rows(Unit unit) const { return rows_[IndexOf(unit)]; }
   bool finished() const;

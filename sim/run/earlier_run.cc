@@ -64,16 +64,15 @@ absl::Status EarlierRun::CheckScenario(const proto::Header& header) const {
   return absl::OkStatus();
 }
 
-absl::Status EarlierRun::CheckEvents(const proto::Header& header,
-                                     std::span<const Step> steps) const {
+absl::Status EarlierRun::CheckEvents(const Plan& plan, std::span<const Step> steps) const {
   const proto::Header& own = trace_.header();
   const proto::InputSummary& was = own.input();
-  const proto::InputSummary& is = header.input();
+  const proto::InputSummary& is = plan.input;
   if (was.first_time() != is.first_time()) {
     return Refuse(absl::StrCat("its log began at ", FormatTime(was.first_time()),
                                ", and this one at ", FormatTime(is.first_time())));
   }
-  if (!header.following() && (is.last_time() < was.last_time() && !own.following())) {
+  if (!plan.clock.open && !own.following() && is.last_time() < was.last_time()) {
     return Refuse(absl::StrCat("its log went on to ", FormatTime(was.last_time()),
                                ", and this one ends at ", FormatTime(is.last_time())));
   }
@@ -88,12 +87,12 @@ absl::Status EarlierRun::CheckEvents(const proto::Header& header,
     return changed(std::ranges::mismatch(closed_, steps, {}, {}, &Step::events_hash).in1 -
                    closed_.begin());
   }
-  if (header.following()) return absl::OkStatus();
-  if (std::cmp_less_equal(header.events_hash_size(), closed_.size()))
-    return Refuse("its log went on for longer than this one");
+  if (plan.clock.open) return absl::OkStatus();
+  const std::span<const Step> of_log = steps.first(plan.clock.log_steps);
+  if (of_log.size() <= closed_.size()) return Refuse("its log went on for longer than this one");
   const bool grown = own.following() || is.events() > was.events();
-  return grown || absl::c_equal(own.events_hash(), header.events_hash()) ? absl::OkStatus()
-                                                                         : changed(closed_.size());
+  const bool same = std::ranges::equal(own.events_hash(), of_log, {}, {}, &Step::events_hash);
+  return grown || same ? absl::OkStatus() : changed(closed_.size());
 }
 
 absl::StatusOr<Start> EarlierRun::FindStart(Unit unit, bool same_log) const {

@@ -13,6 +13,7 @@
 #include "sim/engine/timeline.h"
 #include "sim/output/run_folder.h"
 #include "sim/output/trace_reader.h"
+#include "sim/scenario/plan.h"
 
 namespace linkloop {
 
@@ -40,7 +41,7 @@ class EarlierRun {
   size_t steps_to_see() const { return closed_.size() + (header().following() ? 0 : 1); }
 
   // `steps` start at 0. While a stream lasts they may be fewer than the closed ones.
-  absl::Status CheckEvents(const proto::Header& header, std::span<const Step> steps) const;
+  absl::Status CheckEvents(const Plan& plan, std::span<const Step> steps) const;
 
   // For each of the header's units. Changes nothing.
   absl::StatusOr<std::vector<Start>> FindStarts(const proto::Header& header) const;

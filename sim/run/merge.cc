@@ -51,7 +51,7 @@ absl::StatusOr<Shard> ReadShard(const fs::path& path) {
     if (!trace.header().has_shard())
       return Invalid(shard.name(),
                      " is a whole run, not a --shard; to compare runs, use linkloop report");
-    LINKLOOP_TRY(trace.ForEach([](const proto::Record&) {}));
+    LINKLOOP_TRY(trace.CountRows());
     const auto is_whole = [&](const fs::path& journal) {
       return EndsOfSteps(journal).size() == trace.header().steps();
     };

@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "core/status.h"
 #include "sim/output/journal.h"
+#include "sim/output/output_file.h"
 #include "sim/scenario/scenario_file.h"
 
 namespace linkloop {
@@ -20,8 +21,7 @@ absl::Status RunRecord::CutBack(const Start& start, uint32_t steps) const {
   if (!error && start.step == 0) fs::remove(folder_.journal(arm, replicate), error);
   if (!error && start.journal_size > 0)
     fs::resize_file(folder_.journal(arm, replicate), start.journal_size, error);
-  return error ? Invalid("cannot write to ", folder_.root().string(), ": ", error.message())
-               : absl::OkStatus();
+  return error ? CannotWrite(folder_.root(), error) : absl::OkStatus();
 }
 
 absl::Status RunRecord::RewriteTrace(const proto::Header& header, std::span<const Start> starts) {

@@ -10,6 +10,8 @@
 #include "core/status.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/task_arena.h"
+#include "sim/input/faults.h"
+#include "sim/output/output_file.h"
 #include "sim/run/footprint.h"
 #include "sim/run/same_scenario.h"
 #include "sim/stop.h"
@@ -32,7 +34,6 @@ Simulation::Simulation(const Plan& plan, const EventLog& log, Timeline& timeline
       timeline_(timeline),
       destination_(destination),
       options_(std::move(options)),
-
       record_(destination.folder),
       setting_{plan,     log,
                timeline, destination.folder,
@@ -45,12 +46,6 @@ proto::Header Simulation::MakeHeader() const {
     header.mutable_events_hash()->Add(events_hashes_.begin(),
                                       events_hashes_.begin() + plan_.clock.log_steps);
   return header;
-}
-
-absl::Status Simulation::Check() {
-  if (!destination_.earlier) return absl::OkStatus();
-  for (const Step& step : timeline_.steps) events_hashes_.push_back(step.events_hash);
-  return destination_.earlier->CheckEvents(MakeHeader(), timeline_.steps);
 }
 
 absl::Status Simulation::Advance() {
@@ -76,8 +71,7 @@ absl::Status Simulation::Begin() {
   proto::Header header = MakeHeader();
   std::vector<Start> starts;
   if (const std::optional<EarlierRun>& earlier = destination_.earlier) {
-    LINKLOOP_TRY(earlier->CheckScenario(header));
-    LINKLOOP_TRY(earlier->CheckEvents(header, steps));
+    LINKLOOP_TRY(earlier->CheckEvents(plan_, steps));
     if (plan_.clock.open && steps.size() < earlier->steps_to_see()) return absl::OkStatus();
     LINKLOOP_ASSIGN(starts, earlier->FindStarts(header));
     if (std::ranges::any_of(starts, &Start::step)) processors_ = earlier->header().processor();
@@ -135,7 +129,6 @@ absl::Status Simulation::RunUnits() {
   const auto note = [&](const absl::Status& outcome, double work) {
     const std::scoped_lock lock(mutex);
     status.Update(outcome);
-
     if (work > 0 && !plan_.clock.open) options_.on_progress((done += work) / total);
     status.Update(CheckStop());
     return status;
@@ -160,15 +153,14 @@ absl::Status Simulation::RunUnits() {
 }
 
 absl::Status Simulation::Stop(const absl::Status& cause) {
-  if (!begun_) return cause;
+  if (!begun_ || IsSpoilt(cause)) return cause;
   absl::Status saved;
   for (UnitRun& unit : units_) {
     if (saved.ok()) saved = unit.Save();
   }
   const bool stopped = absl::IsCancelled(cause);
   if (stopped && !saved.ok()) return saved;
-  const bool passing =
-      stopped || plan_.clock.open || absl::StartsWith(cause.message(), "cannot write");
+  const bool passing = stopped || plan_.clock.open || IsWriteFailure(cause);
   return passing
              ? absl::Status(
                    cause.code(),

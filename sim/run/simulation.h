@@ -21,6 +21,11 @@ struct Destination {
   // The plan's, with what the destination adds.
   proto::Header HeaderOf(const Plan& plan) const;
 
+  // Whether any earlier run had the plan's scenario. A simulation takes that for granted.
+  absl::Status CheckEarlierScenario(const Plan& plan) const {
+    return earlier ? earlier->CheckScenario(HeaderOf(plan)) : absl::OkStatus();
+  }
+
   RunFolder folder;
   std::string study{};
   std::optional<proto::Header::Shard> shard{};
@@ -35,9 +40,6 @@ class Simulation {
   // The log's events are not needed.
   Simulation(const Plan& plan, const EventLog& log, Timeline& timeline,
              const Destination& destination, StudyOptions options);
-
-  // Only whether the timeline, which has all the steps, goes on with any earlier run.
-  absl::Status Check();
 
   // Runs the timeline's steps and takes them off it, unless it needs more of a stream to tell
   // whether that is the earlier run's.

@@ -37,11 +37,14 @@ absl::Status FollowStream(Plan plan, const Destination& destination, const Study
   Simulation simulation(plan, log, timeline, destination, options);
 
   const auto advance = [&](Time until) {
-    if (!replay) replay.emplace(log, plan, timeline);
+    if (!replay) {
+      LINKLOOP_TRY(destination.CheckEarlierScenario(plan));
+      replay.emplace(log, plan, timeline);
+    }
     replay->Advance(until);
     return simulation.Advance();
   };
-  const auto take = [&](EventLog& /*log*/, Time until) {
+  const auto take = [&](Time until) {
     LINKLOOP_TRY(roster.Admit());
     if (!replay) LINKLOOP_TRY(plan.Open(log.summary));
     plan.input = log.summary;

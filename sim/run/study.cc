@@ -47,8 +47,7 @@ class Runner {
       const proto::Scenario& scenario = plans_[index].scenario;
       if (destination.shard) destination.shard->set_offset(units);
       units += uint64_t{scenario.replicates()} * scenario.arm_size();
-      if (destination.earlier)
-        LINKLOOP_TRY(destination.earlier->CheckScenario(destination.HeaderOf(plans_[index])));
+      LINKLOOP_TRY(destination.CheckEarlierScenario(plans_[index]));
     }
     return absl::OkStatus();
   }
@@ -59,7 +58,7 @@ class Runner {
     LINKLOOP_TRY(Load(plans_.front()));
     Timeline timeline;
     Replay(log_, plans_.front(), timeline).Advance();
-    return Simulation(plans_.front(), log_, timeline, destinations_.front(), options_).Check();
+    return destinations_.front().earlier->CheckEvents(plans_.front(), timeline.steps);
   }
 
   absl::StatusOr<Results> Run() {

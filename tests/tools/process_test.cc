@@ -64,6 +64,15 @@ TEST_F(Cli, AStreamWaitsForLateEventsAndCountsThoseTooLate) {
   Fails("run --events - --out other --step 50s < late.csv", "needs both --step and --warmup");
 }
 
+TEST_F(Cli, AStreamStopsAtAWrongTimeThatClosesTheStepsOfOthers) {
+  ASSERT_EQ(Shell("awk -F, -v OFS=, 'NR > 1 && $3 > 500 && !done++ {print $1, $2, 90000} 1' "
+                  "log.csv > leap.csv"),
+            0);
+  EXPECT_EQ(Shell(absl::StrCat("$LINKLOOP run --events - --out out", kClock, "< leap.csv")), 1);
+  EXPECT_THAT(File("stderr"), HasSubstr("(1970-01-02T01:00:00Z) has closed the steps"));
+  EXPECT_THAT(File("stderr"), testing::Not(HasSubstr("--resume")));
+}
+
 TEST_F(Cli, ARunThatIsKilledAgainAndAgainEndsAsOneThatWasNot) {
   Succeeds("generate --events 4000 --out made.csv");
   const std::string run =
