@@ -60,14 +60,15 @@ void Communities::MoveUnsettled(const Graph& graph) {
     std::ranges::reverse(queue);
     for (const UserId user : queue) {
       unrest_[user] = 0;
-      const auto tally = tally_.Count([&](auto add) {
+      const auto tally = tally_.CountByCommunity(graph.neighbours(user).size(), [&](auto add) {
         ForEachNeighbour(graph, user,
                          [&](UserId other, uint32_t links) { add(partition_[other], links); });
       });
-      const auto gained =
-          partition_.Improve(user, VolumeOf(graph.degrees(user)), tally, graph.links());
-      if (!gained) continue;
-      inside_ += *gained;
+      const Volume volume = VolumeOf(graph.degrees(user));
+      const Choice choice = partition_.Choose(user, volume, tally, graph.links());
+      if (choice.label == partition_[user]) continue;
+      partition_.Move(user, volume, choice.label);
+      inside_ += choice.links_gained;
       moved_.push_back(user);
       for (const UserId other : graph.neighbours(user)) {
         if (partition_[other] != partition_[user]) Unsettle(graph, other);
@@ -77,18 +78,12 @@ void Communities::MoveUnsettled(const Graph& graph) {
 }
 
 void Communities::Reoptimise(const Graph& graph) {
-  SortDistinct(linked_);
-  const Draws draws = chance_.For(Purpose::kCommunities, step_);
-  const auto [communities, cut] = Optimise(graph, linked_, partition_, draws);
-  std::vector<Volume> volumes(linked_.size());
-  for (size_t i = 0; i < linked_.size(); ++i) {
-    volumes[i] = VolumeOf(graph.degrees(linked_[i]));
-    unrest_[linked_[i]] = 0;
-  }
-  std::ranges::copy(partition_.Regroup(linked_, communities.group_of, communities.count, volumes),
-                    std::back_inserter(moved_));
-  inside_ = graph.links() - cut;
+  if (std::ranges::adjacent_find(linked_, std::greater_equal()) != linked_.end())
+    SortDistinct(linked_);
   std::erase_if(linked_, [&](UserId user) { return graph.neighbours(user).empty(); });
+  for (const UserId user : linked_) unrest_[user] = 0;
+  const Draws draws = chance_.For(Purpose::kCommunities, step_);
+  inside_ = graph.links() - Optimise(graph, linked_, draws, partition_, moved_);
 }
 
 void Communities::Measure(const Graph& graph, Readings& readings) const {

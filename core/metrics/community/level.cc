@@ -17,23 +17,25 @@ Grouping GroupByLabel(std::vector<Label> labels) {
   return {std::move(labels), count};
 }
 
-Level::Level(const Graph& graph, Users users, const Grouping& grouping, Users leaders,
-             std::span<const uint32_t> node_of)
-    : links_(graph.links()),
-      volumes_(grouping.count),
-      first_arc_(grouping.count + 1),
-      arcs_(new Arc[2 * size_t{graph.links()} + 1]) {
-  for (size_t i = 0; i < users.size(); ++i)
-    volumes_[grouping.group_of[i]] += VolumeOf(graph.degrees(users[i]));
-  Arc* next = arcs_.get();
-  for (uint32_t node = 1; node < grouping.count; ++node) {
-    if (node + 8 < leaders.size()) __builtin_prefetch(graph.neighbours(leaders[node + 8]).data());
-    ForEachNeighbour(graph, leaders[node - 1], [&](UserId other, uint32_t links) {
-      const uint32_t to = node_of[other];
+Level::Level(const Graph& graph, const Folding& folding)
+    : links_(graph.links()), volumes_(folding.nodes_with_arcs().size()), first_arc_(nodes() + 1) {
+  const std::span<const Folding::Node> all = folding.nodes_with_arcs();
+  for (uint32_t node = 0; node < nodes(); ++node) {
+    volumes_[node] = all[node].volume;
+    first_arc_[node + 1] = first_arc_[node] + all[node].arcs;
+  }
+  arcs_.reset(new Arc[size_t{first_arc_.back()} + 1]);
+  for (uint32_t node = 0; node < nodes(); ++node) {
+    if (node + 16 < nodes()) {
+      graph.Prefetch(all[node + 16].leader);
+      __builtin_prefetch(graph.neighbours(all[node + 8].leader).data());
+    }
+    Arc* next = arcs_.get() + first_arc_[node];
+    ForEachNeighbour(graph, all[node].leader, [&](UserId other, uint32_t links) {
+      const uint32_t to = folding.node_of(other);
       *next = {to, links};
-      next += to != node ? 1 : 0;
+      next += to != Folding::kFolded ? 1 : 0;
     });
-    first_arc_[node + 1] = static_cast<uint32_t>(next - arcs_.get());
   }
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/graph/graph.h"
+#include "core/metrics/community/folding.h"
 #include "core/metrics/community/partition.h"
 
 namespace linkloop {
@@ -21,8 +22,6 @@ struct Grouping {
 
 // Numbers the labels in order of first appearance. They are below the number of nodes.
 Grouping GroupByLabel(std::vector<Label> labels);
-
-inline Volume VolumeOf(Degrees degrees) { return {degrees.out, degrees.in}; }
 
 // Calls `visit(neighbour, links)` with the one or two links that join the user to each neighbour.
 template <typename Visit>
@@ -37,10 +36,8 @@ void ForEachNeighbour(const Graph& graph, UserId user, Visit visit) {
 
 class Level {
  public:
-  // `grouping` groups the entries of `users`, who have all the links. `node_of` says the same by
-  // user. Each node from 1 on has a leader, and no other user has a link that leaves their node.
-  Level(const Graph& graph, Users users, const Grouping& grouping, Users leaders,
-        std::span<const uint32_t> node_of);
+  // Of the nodes that have arcs.
+  Level(const Graph& graph, const Folding& folding);
   Level(const Level& finer, const Grouping& grouping);
 
   uint32_t nodes() const { return static_cast<uint32_t>(volumes_.size()); }

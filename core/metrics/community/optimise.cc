@@ -4,6 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "core/metrics/community/folding.h"
+#include "core/metrics/community/level.h"
+
 namespace linkloop {
 namespace {
 
@@ -17,51 +20,47 @@ std::vector<uint32_t> Identity(size_t size) {
   return values;
 }
 
-// A random order of the nodes, in runs of consecutive ones for the sake of the cache.
-std::vector<uint32_t> VisitingOrder(uint32_t nodes, Draws draws) {
-  const uint32_t run = std::clamp<uint32_t>(nodes / 1024, 1, 16);
-  std::vector<uint32_t> runs = Identity((nodes + run - 1) / run);
-  for (uint32_t i = 1; i < runs.size(); ++i) std::swap(runs[i], runs[draws.Below(i + 1, i)]);
-  std::vector<uint32_t> order;
-  order.reserve(nodes);
-  for (const uint32_t index : runs) {
-    for (uint32_t node = index * run; node < std::min(nodes, (index + 1) * run); ++node) {
-      order.push_back(node);
+Choice Weigh(const Level& level, uint32_t node, const Partition& partition, Tally& tally) {
+  const Label* const labels = partition.labels().data();
+  const std::span<const Arc> arcs = level.arcs(node);
+  const Volume volume = level.volumes()[node];
+  if (arcs.size() < Tally::kMany) {
+    uint32_t all = 0;
+    uint32_t inside = 0;
+    for (const Arc arc : arcs) {
+      all += arc.links;
+      inside += arc.links * (labels[arc.node] == labels[node] ? 1 : 0);
     }
+    const int64_t lead = partition.LeastLead(node, volume, inside, all - inside, level.links());
+    if (lead > 0) return {.label = labels[node], .lead = lead};
   }
-  return order;
+  const auto sums = tally.CountByCommunity(arcs.size(), [&](auto add) {
+    for (const Arc arc : arcs) add(labels[arc.node], arc.links);
+  });
+  return partition.Choose(node, volume, sums, level.links());
 }
 
-// Moves the nodes of `queue` in turn, and after them the neighbours whom a move may have unsettled.
-// Returns by how many links that shrinks the cut.
-int64_t MoveNodes(const Level& level, std::vector<uint32_t> queue, Partition& partition,
-                  Tally& tally) {
-  const Label* const labels = partition.labels().data();
-  std::vector<uint8_t> waiting(level.nodes());
-  for (const uint32_t node : queue) waiting[node] = 1;
+// Moves each node in turn, and then again those whose lead the moves of neighbours may have used
+// up. Returns by how many links that shrinks the cut.
+int64_t MoveNodes(const Level& level, Partition& partition, Tally& tally) {
+  std::vector<int64_t> leads(level.nodes(), -1);  // Negative while the node waits in a queue.
   std::vector<uint32_t> next;
   int64_t saved = 0;
-  for (; !queue.empty(); queue.swap(next), next.clear()) {
+  for (auto queue = Identity(level.nodes()); !queue.empty(); queue.swap(next), next.clear()) {
     for (const uint32_t node : queue) {
-      waiting[node] = 0;
-      uint32_t all = 0;
-      uint32_t inside = 0;
+      const Label from = partition[node];
+      const Choice choice = Weigh(level, node, partition, tally);
+      leads[node] = choice.lead;
+      if (choice.label == from) continue;
+      partition.Move(node, level.volumes()[node], choice.label);
+      saved += choice.links_gained;
       for (const Arc arc : level.arcs(node)) {
-        all += arc.links;
-        inside += arc.links * (labels[arc.node] == labels[node] ? 1 : 0);
-      }
-      if (partition.Settled(node, level.volumes()[node], inside, all - inside, level.links()))
-        continue;
-      const auto sums = tally.Count([&](auto add) {
-        for (const Arc arc : level.arcs(node)) add(labels[arc.node], arc.links);
-      });
-      const auto gained = partition.Improve(node, level.volumes()[node], sums, level.links());
-      if (!gained) continue;
-      saved += *gained;
-      for (const Arc arc : level.arcs(node)) {
-        if (waiting[arc.node] != 0 || labels[arc.node] == labels[node]) continue;
-        waiting[arc.node] = 1;
-        next.push_back(arc.node);
+        const Label label = partition[arc.node];
+        const int64_t shifts = (label != choice.label ? 1 : 0) + (label == from ? 1 : 0);
+        const int64_t before = leads[arc.node];
+        const int64_t after = std::max<int64_t>(before - shifts * arc.links * level.links(), -1);
+        leads[arc.node] = after;
+        if ((before ^ after) < 0) next.push_back(arc.node);
       }
     }
   }
@@ -69,16 +68,16 @@ int64_t MoveNodes(const Level& level, std::vector<uint32_t> queue, Partition& pa
 }
 
 // Lets each node that is still alone join the best part within its own community.
-Grouping Parts(const Level& level, const std::vector<uint32_t>& order, const Partition& partition,
-               Tally& tally) {
+Grouping Parts(const Level& level, const Partition& partition, Tally& tally) {
   Partition parts(Identity(level.nodes()), level.volumes());
-  for (const uint32_t node : order) {
+  for (uint32_t node = 0; node < level.nodes(); ++node) {
     if (!parts.alone(node)) continue;
     const auto sums = tally.Count([&, own = partition[node]](auto add) {
       for (const Arc arc : level.arcs(node))
         add(parts[arc.node], arc.links * (partition[arc.node] == own ? 1 : 0));
     });
-    parts.Improve(node, level.volumes()[node], sums, level.links());
+    const Volume volume = level.volumes()[node];
+    parts.Move(node, volume, parts.Choose(node, volume, sums, level.links()).label);
   }
   return GroupByLabel(parts.labels());
 }
@@ -89,12 +88,10 @@ struct Result {
 };
 
 // `settled` says that single nodes have already moved as they would.
-Result Refine(const Level& level, std::vector<Label> start, bool settled, Draws draws,
-              Tally& tally) {
-  const std::vector<uint32_t> order = VisitingOrder(level.nodes(), draws);
+Result Refine(const Level& level, std::vector<Label> start, bool settled, Tally& tally) {
   Partition partition(std::move(start), level.volumes());
-  if (!settled) MoveNodes(level, order, partition, tally);
-  const Grouping parts = Parts(level, order, partition, tally);
+  if (!settled) MoveNodes(level, partition, tally);
+  const Grouping parts = Parts(level, partition, tally);
   if (parts.count == level.nodes()) return {partition, level.Cut(partition.labels())};
 
   const Grouping communities = GroupByLabel(partition.labels());
@@ -102,91 +99,101 @@ Result Refine(const Level& level, std::vector<Label> start, bool settled, Draws 
   for (uint32_t node = 0; node < level.nodes(); ++node) {
     coarse_start[parts.group_of[node]] = communities.group_of[node];
   }
-  const Result coarse = Refine(Level(level, parts), std::move(coarse_start), /*settled=*/false,
-                               draws.For(level.nodes()), tally);
+  const Result coarse =
+      Refine(Level(level, parts), std::move(coarse_start), /*settled=*/false, tally);
 
   std::vector<Label> labels(level.nodes());
   for (uint32_t node = 0; node < level.nodes(); ++node)
     labels[node] = coarse.partition[parts.group_of[node]];
   partition = Partition(std::move(labels), level.volumes());
-  const int64_t cut = coarse.cut - MoveNodes(level, order, partition, tally);
+  const int64_t cut = coarse.cut - MoveNodes(level, partition, tally);
   return {std::move(partition), cut};
 }
 
-// The entry of `users` whose community each will share. Someone with one neighbour is never better
-// off apart from them, and on Twitter that is most users.
-std::vector<uint32_t> Anchors(const Graph& graph, Users users, std::span<const uint32_t> entry_of) {
-  std::vector<uint32_t> anchors(users.size());
-  for (uint32_t i = 0; i < users.size(); ++i) {
-    const Users neighbours = graph.neighbours(users[i]);
-    const uint32_t anchor = anchors[i] = neighbours.size() == 1 ? entry_of[neighbours[0]] : i;
-    if (anchor < i && anchors[anchor] == i) anchors[anchor] = anchor;  // A pair on their own.
-  }
-  return anchors;
-}
-
-// A node for each anchor with their followers. Those who are linked to no other anchor are a
-// community already, and stay out of the way together in node 0.
-Grouping Nodes(const Graph& graph, Users users, std::span<const uint32_t> entry_of,
-               const std::vector<uint32_t>& anchors) {
-  Grouping nodes{std::vector<uint32_t>(users.size()), 1};
-  for (uint32_t i = 0; i < users.size(); ++i) {
-    const auto is_apart = [&](UserId other) { return anchors[entry_of[other]] != i; };
-    if (anchors[i] == i && std::ranges::any_of(graph.neighbours(users[i]), is_apart)) {
-      nodes.group_of[i] = nodes.count++;
-    }
-  }
-  for (uint32_t i = 0; i < users.size(); ++i) nodes.group_of[i] = nodes.group_of[anchors[i]];
-  return nodes;
-}
-
 // The better of refining `start` and, on a small graph, starting afresh.
-Result Search(const Level& level, std::vector<Label> start, Draws draws) {
+Result Search(const Level& level, std::vector<Label> start) {
   Tally tally;
   tally.Reserve(level.nodes());
-  Result refined = Refine(level, std::move(start), /*settled=*/level.links() >= kRestartBelow,
-                          draws.For(0), tally);
+  Result refined =
+      Refine(level, std::move(start), /*settled=*/level.links() >= kRestartBelow, tally);
   if (level.links() >= kRestartBelow) return refined;
-  Result fresh = Refine(level, Identity(level.nodes()), /*settled=*/false, draws.For(1), tally);
+  Result fresh = Refine(level, Identity(level.nodes()), /*settled=*/false, tally);
   const auto loss = [&](const Result& one) {
     return one.cut * level.links() + one.partition.expected();
   };
   return std::move(loss(fresh) < loss(refined) ? fresh : refined);
 }
 
+// For each node, the first node whose leader has the same label.
+std::vector<uint32_t> FirstAlike(std::span<const Folding::Node> nodes, const Partition& partition) {
+  thread_local std::vector<uint32_t> first;  // By label.
+  first.resize(std::max(first.size(), partition.labels().size()));
+  std::vector<uint32_t> alike(nodes.size());
+  for (size_t node = nodes.size(); node-- > 0;)
+    first[alike[node] = partition[nodes[node].leader]] = node;
+  for (uint32_t& label : alike) label = first[label];
+  return alike;
+}
+
+// For each new community, the old one whose label it takes over, or Tally::kNoLabel. It votes by
+// the method of Boyer and Moore, and of several that claim a label the one with the widest lead
+// gets it.
+std::vector<uint32_t> Heirs(std::span<const Folding::Node> nodes, std::span<const uint32_t> old_of,
+                            std::span<const uint32_t> new_of) {
+  std::vector<uint32_t> claims(nodes.size(), Tally::kNoLabel);
+  std::vector<int64_t> leads(nodes.size(), -1);
+  for (size_t node = 0; node < nodes.size(); ++node) {
+    const int64_t votes = nodes[node].volume.out + nodes[node].volume.in;
+    int64_t& lead = leads[new_of[node]];
+    lead += claims[new_of[node]] == old_of[node] ? votes : -votes;
+    if (lead >= 0) continue;
+    lead = -lead;
+    claims[new_of[node]] = old_of[node];
+  }
+  std::vector<uint32_t> heirs(nodes.size(), Tally::kNoLabel);  // By old community.
+  for (uint32_t community = 0; community < claims.size(); ++community) {
+    if (claims[community] == Tally::kNoLabel) continue;
+    uint32_t& heir = heirs[claims[community]];
+    if (heir == Tally::kNoLabel) {
+      heir = community;
+    } else {
+      claims[leads[community] > leads[heir] ? std::exchange(heir, community) : community] =
+          Tally::kNoLabel;
+    }
+  }
+  return claims;
+}
+
 }  // namespace
 
-Optimum Optimise(const Graph& graph, Users users, const Partition& present, Draws draws) {
-  thread_local std::vector<uint32_t> by_user;  // First each user's entry, then their node.
-  if (by_user.size() < graph.users()) by_user.resize(graph.users());
-  for (uint32_t i = 0; i < users.size(); ++i) by_user[users[i]] = i;
-  const std::vector<uint32_t> anchors = Anchors(graph, users, by_user);
-  const Grouping nodes = Nodes(graph, users, by_user, anchors);
+int64_t Optimise(const Graph& graph, Users users, Draws draws, Partition& partition,
+                 std::vector<UserId>& moved) {
+  thread_local Folding folding;
+  folding.Build(graph, users, draws);
+  const std::span<const Folding::Node> nodes = folding.nodes();
+  const std::vector<uint32_t> old_of = FirstAlike(nodes, partition);
+  const Level level(graph, folding);
+  const auto [best, cut] = Search(level, {old_of.begin(), old_of.begin() + level.nodes()});
+  // A node without arcs is a community already.
+  std::vector<uint32_t> new_of = Identity(nodes.size());
+  std::ranges::copy(best.labels(), new_of.begin());
 
-  // Each node starts under the number of the first node that is in its community at present.
-  std::vector<Label> start(nodes.count);
-  std::vector<UserId> leaders;
-  thread_local std::vector<uint32_t> first_node;  // By label.
-  if (first_node.size() < graph.users()) first_node.resize(graph.users());
-  for (uint32_t i = 0; i < users.size(); ++i) {
-    const uint32_t node = by_user[users[i]] = nodes.group_of[i];
-    if (anchors[i] == i && node > 0) leaders.push_back(users[i]);
+  std::vector<Label> labels = Heirs(nodes, old_of, new_of);
+  for (Label& label : labels) {
+    if (label != Tally::kNoLabel) label = partition[nodes[label].leader];
   }
-  for (auto node = static_cast<uint32_t>(leaders.size()); node > 0; --node)
-    first_node[present[leaders[node - 1]]] = node;
-  for (uint32_t node = 1; node < nodes.count; ++node)
-    start[node] = first_node[present[leaders[node - 1]]];
-  const auto [best, cut] =
-      Search(Level(graph, users, nodes, leaders, by_user), std::move(start), draws);
-
-  Grouping communities{std::vector<uint32_t>(users.size()), nodes.count};
-  std::vector<uint32_t>& group_of = communities.group_of;
-  for (uint32_t i = 0; i < users.size(); ++i) {
-    const uint32_t node = nodes.group_of[i];
-    if (anchors[i] == i) group_of[i] = node == 0 ? communities.count++ : best[node];
+  const auto relabel = [&](UserId user, Label label) {
+    if (partition[user] == label) return;
+    partition.Move(user, VolumeOf(graph.degrees(user)), label);
+    moved.push_back(user);
+  };
+  for (size_t node = 0; node < nodes.size(); ++node) {
+    Label& label = labels[new_of[node]];
+    if (label == Tally::kNoLabel) label = partition.LabelApart(nodes[node].leader);
+    relabel(nodes[node].leader, label);
   }
-  for (uint32_t i = 0; i < users.size(); ++i) group_of[i] = group_of[anchors[i]];
-  return {std::move(communities), cut};
+  for (const auto [user, leader] : folding.followers()) relabel(user, partition[leader]);
+  return cut;
 }
 
 }  // namespace linkloop

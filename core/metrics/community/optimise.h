@@ -8,21 +8,19 @@
 #define LINKLOOP_CORE_METRICS_COMMUNITY_OPTIMISE_H_
 
 #include <cstdint>
+#include <vector>
 
 #include "core/draws.h"
 #include "core/graph/graph.h"
-#include "core/metrics/community/level.h"
 #include "core/metrics/community/partition.h"
 
 namespace linkloop {
 
-struct Optimum {
-  Grouping communities;  // Of the entries of `users`. Some groups may be empty.
-  int64_t cut = 0;       // The links between communities.
-};
-
-// `users` are ascending, and include everyone who has a link. No time goes on the others.
-Optimum Optimise(const Graph& graph, Users users, const Partition& present, Draws draws);
+// Improves the partition of `users`, who are ascending and are all who have a link. A community
+// inherits the label that most of it had. Appends to `moved` the users whose label changed, and
+// returns the number of links between communities.
+int64_t Optimise(const Graph& graph, Users users, Draws draws, Partition& partition,
+                 std::vector<UserId>& moved);
 
 }  // namespace linkloop
 

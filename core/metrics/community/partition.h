@@ -8,11 +8,11 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "core/graph/graph.h"
 #include "core/metrics/community/tally.h"
 #include "core/state.h"
 
@@ -27,6 +27,15 @@ struct Volume {
   void operator-=(Volume other) { *this = {out - other.out, in - other.in}; }
 };
 
+inline Volume VolumeOf(Degrees degrees) { return {degrees.out, degrees.in}; }
+
+// Where a node is best off.
+struct Choice {
+  Label label;
+  int64_t links_gained = 0;  // Inside communities, if that is a move.
+  int64_t lead = 0;          // If it is none: at least by how much any move would lower m^2 Q.
+};
+
 // Labels stay below the number of nodes.
 class Partition {
  public:
@@ -36,7 +45,7 @@ class Partition {
   const std::vector<Label>& labels() const { return labels_; }
   Label operator[](uint32_t node) const { return labels_[node]; }
   size_t count() const { return labels_.size() - unused_.size(); }
-  bool alone(uint32_t node) const { return sizes_[labels_[node]] == 1; }
+  bool alone(uint32_t node) const { return communities_[labels_[node]].size == 1; }
 
   // sum_c out_c * in_c.
   int64_t expected() const { return expected_; }
@@ -45,66 +54,80 @@ class Partition {
   void AddNode();
 
   // Follows a change in the volume of a node.
-  void Resize(uint32_t node, Volume before, Volume after);
+  void Resize(uint32_t node, Volume before, Volume after) { Shift(labels_[node], before, after); }
 
-  // Deals `nodes`, who make up whole communities, into new groups, numbered below `groups`. A group
-  // inherits the label that most of it had. Returns the nodes whose label changed.
-  std::vector<uint32_t> Regroup(std::span<const uint32_t> nodes, std::span<const uint32_t> group_of,
-                                uint32_t groups, std::span<const Volume> volumes);
+  // A label that no other node has.
+  Label LabelApart(uint32_t node) const { return alone(node) ? labels_[node] : unused_.back(); }
 
-  // Whether no move can pay, for a node with these links inside and outside its community.
-  bool Settled(uint32_t node, Volume volume, int64_t inside, int64_t outside, int64_t links) const {
-    Volume others = totals_[labels_[node]];
-    others -= volume;
-    return inside > 0 && (inside - outside) * links >= Expected(volume, others);
+  // No more than the lead of staying, for a node with these links inside and outside its community.
+  int64_t LeastLead(uint32_t node, Volume volume, int64_t inside, int64_t outside,
+                    int64_t links) const {
+    return Staying(node, volume, inside, links) - outside * links;
   }
 
-  // Moves the node to the best of its neighbours' communities or to a new one, if that raises the
-  // modularity of a graph with `links` links, and then returns how many more links lie inside
-  // communities. A node without links is always left alone in its community.
-  std::optional<int64_t> Improve(uint32_t node, Volume volume, std::span<const Arc> tally,
-                                 int64_t links) {
+  // Among its own community, its neighbours' and a new one, in a graph with `links` links. A node
+  // that is alone joins others at no gain, so that a star is one community. One without links is
+  // always left alone.
+  Choice Choose(uint32_t node, Volume volume, std::span<const Arc> tally, int64_t links) const {
+    constexpr int64_t kNever = INT64_MIN / 2;
     const Label from = labels_[node];
-    const auto gain = [&](Arc sum) {
-      return sum.links * links - Expected(volume, totals_[sum.node]);
-    };
-    Arc own = {from, 0};
-    Arc best = own;
-    int64_t most = INT64_MIN;
+    uint32_t inside = 0;
+    Arc best = {LabelApart(node), 0};
+    int64_t most = alone(node) ? -1 : 0;
     for (const Arc sum : tally) {
-      const int64_t value = gain(sum);
-      own.links = sum.node == from ? sum.links : own.links;
-      best = value > most ? sum : best;
-      most = std::max(most, value);
+      const bool own = sum.node == from;
+      const int64_t gain =
+          sum.links * links - Expected(volume, communities_[sum.node].volume) + (own ? kNever : 0);
+      inside += own ? sum.links : 0;
+      best = gain > most ? sum : best;
+      most = std::max(most, gain);
     }
-    const int64_t staying = gain(own) + Expected(volume, volume);  // Less the node itself.
-    if (alone(node)) {
-      if (most < 0)
-        return std::nullopt;  // It joins others at no gain, so that a star is one community.
-    } else if (staying < 0 || tally.empty()) {
-      if (most <= 0) best = {unused_.back(), 0};
-    } else if (most <= staying) {
-      return std::nullopt;
-    }
-    Move(node, volume, best.node);
-    return int64_t{best.links} - own.links;
+    const int64_t lead = Staying(node, volume, inside, links) - most;
+    if (lead > 0 || (lead == 0 && !alone(node) && !tally.empty()))
+      return {.label = from, .lead = lead};
+    return {.label = best.node, .links_gained = int64_t{best.links} - inside};
+  }
+
+  // To a label that is in use, or to the node's LabelApart().
+  void Move(uint32_t node, Volume volume, Label to) {
+    const Label from = std::exchange(labels_[node], to);
+    if (communities_[to].size++ == 0) unused_.pop_back();
+    if (--communities_[from].size == 0) unused_.push_back(from);
+    Shift(from, volume, {});
+    Shift(to, {}, volume);
   }
 
   // The nodes' volumes are needed only to restore it.
   void Keep(State& state, std::span<const Volume> volumes);
 
  private:
+  struct Community {
+    Volume volume;
+    uint32_t size = 0;
+  };
+
   // m times the links that chance would put between two volumes.
   static int64_t Expected(Volume a, Volume b) {
     return int64_t{a.out} * b.in + int64_t{a.in} * b.out;
   }
 
-  void Move(uint32_t node, Volume volume, Label to);
-  void Shift(Label label, Volume less, Volume more);
+  // The gain of being in its own community over being alone.
+  int64_t Staying(uint32_t node, Volume volume, int64_t inside, int64_t links) const {
+    Volume others = communities_[labels_[node]].volume;
+    others -= volume;
+    return inside * links - Expected(volume, others);
+  }
+
+  void Shift(Label label, Volume less, Volume more) {
+    Volume& total = communities_[label].volume;
+    expected_ -= int64_t{total.out} * total.in;
+    total -= less;
+    total += more;
+    expected_ += int64_t{total.out} * total.in;
+  }
 
   std::vector<Label> labels_;
-  std::vector<Volume> totals_;
-  std::vector<uint32_t> sizes_;
+  std::vector<Community> communities_;
   std::vector<Label> unused_;
   int64_t expected_ = 0;
 };

@@ -20,6 +20,7 @@ struct Arc {
 class Tally {
  public:
   static constexpr Label kNoLabel = ~Label{0};
+  static constexpr size_t kMany = 16;
 
   // Makes room for labels below `bound`.
   void Reserve(size_t bound) {
@@ -43,6 +44,23 @@ class Tally {
       next += sum != 0 ? 1 : 0;
     });
     return {sums_.data(), next};
+  }
+
+  // The same for `size` positive counts whose labels are likely to repeat. Among many, a new label
+  // is rare enough for a branch, and one pass does.
+  template <typename List>
+  std::span<const Arc> CountByCommunity(size_t size, List list) {
+    if (size < kMany) return Count(list);
+    uint32_t* const links = links_.data();
+    Arc* next = sums_.data();
+    list([links, &next](Label label, uint32_t count) {
+      if (links[label] == 0) [[unlikely]]
+        next++->node = label;
+      links[label] += count;
+    });
+    const std::span sums(sums_.data(), next);
+    for (Arc& sum : sums) sum.links = std::exchange(links[sum.node], 0);
+    return sums;
   }
 
  private:
