@@ -1,51 +1,46 @@
-// Bounds on one user's sums for the first ranks, where contacts reach so many of those that a bit
-// for each rank beats a list.
+// Bounds on one user's sums for one part of a dense head.
 //
-// Each weight is rounded up to a byte, so one SIMD instruction adds it to 32 sums or more. Only the
-// few ranks whose bound can get into the list are then summed exactly.
+// In units, one SIMD instruction adds the weights of four contacts to 32 sums or more. Only the few
+// ranks whose bound can get into the list are then summed exactly.
 
 #ifndef LINKLOOP_CORE_PREDICT_TWO_HOP_BOUNDS_H_
 #define LINKLOOP_CORE_PREDICT_TWO_HOP_BOUNDS_H_
 
+#include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "core/predict/head_sets.h"
+
 namespace linkloop {
-
-// A bit for each rank.
-struct alignas(64) RankSet {
-  static constexpr uint32_t kBytes = 128;
-  static constexpr uint32_t kRanks = 8 * kBytes;
-
-  void Add(uint32_t rank) { bytes[rank % kBytes] |= 1 << rank / kBytes; }
-
-  std::array<uint8_t, kBytes> bytes{};
-};
 
 class TwoHopBounds {
  public:
-  static constexpr size_t kMostContacts = 30'000;
+  static constexpr size_t kGroup = 4;
+  static constexpr size_t kMostContacts = UINT16_MAX;
 
-  void Clear() { contacts_.clear(); }
-  void Add(const RankSet& ranks, double weight) { contacts_.push_back({&ranks, weight, 0}); }
+  // `contacts` are padded to whole groups with the number 0.
+  TwoHopBounds(const HeadSets& sets, std::span<const uint32_t> contacts, uint32_t first_rank);
 
-  // Sets the bound of each rank, and returns the least share of it that its sum can be.
-  double Bound(double* bounds);
+  // Takes a rank of any part out of the running.
+  void Bar(uint32_t rank) { totals_[std::min(rank - first_, RankSet::kRanks)] = 0; }
 
-  // The ranks may count from any multiple of kRanks.
+  // Writes the part's bounds, which are its sums if the sets are exact.
+  void Copy(double* bounds) const;
+
+  // Takes out a dozen or so ranks with the highest bounds, but none whose bound is below `least`.
+  void TakeHighest(double least, std::vector<uint32_t>& ranks);
+
   void Sum(std::span<const uint32_t> ranks, std::span<double> sums) const;
 
-  struct Contact {
-    const RankSet* ranks;
-    double weight;
-    uint8_t units;
-  };
-
  private:
-  std::vector<Contact> contacts_;
+  const HeadSets& sets_;
+  std::span<const uint32_t> contacts_;
+  uint32_t first_;
+  // In units. The greatest value stands for any that is greater, and the last entry for no rank.
+  alignas(64) std::array<uint16_t, RankSet::kRanks + 1> totals_{};
 };
 
 }  // namespace linkloop

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/predict/leaders.h"
+#include "core/predict/two_hop_bounds.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/predict/two_hop_scores.cc"
@@ -54,6 +54,7 @@ namespace {
 using Contact = TwoHopIndex::Contact;
 
 constexpr uint32_t kBlock = TwoHopIndex::kBlock;
+constexpr size_t kGroup = TwoHopBounds::kGroup;
 constexpr double kSlack = 1 - 1e-9;  // Keeps round-off in a bound from excluding a tie.
 
 // What bounds cost, as a number of paths: for a user, and for each of their contacts.
@@ -70,13 +71,17 @@ struct Stretch {
 // The sums of one user, by rank.
 class Sums {
  public:
-  Sums(const TwoHopIndex& index, bool over_union, std::span<const Contact* const> contacts,
-       Shortlist& list)
+  Sums(const TwoHopIndex& index, bool over_union, Users contacts, Shortlist& list)
       : index_(index),
         over_union_(over_union),
         contacts_(contacts),
         size_(static_cast<double>(contacts.size())),
         list_(list) {
+    thread_local std::vector<uint32_t> numbers;
+    if (numbers.size() < contacts.size() + kGroup) numbers.resize(contacts.size() + kGroup);
+    numbers_ = {numbers.data(), (contacts.size() + kGroup - 1) / kGroup * kGroup};
+    std::fill_n(&numbers[contacts.size()], kGroup, 0);
+    for (size_t i = 0; i < contacts.size(); ++i) numbers[i] = index.number_of(contacts[i]);
     thread_local std::vector<double> sums;  // All zero between users.
     sums.resize(std::max<size_t>(sums.size(), index.targets() + RankSet::kRanks));
     sums_ = sums.data();
@@ -85,10 +90,23 @@ class Sums {
   // No smaller sum can get into the list.
   double Needed() const { return list_.floor() * (over_union_ ? size_ * kSlack : 1); }
 
-  // Sums the ranks from `first`, where the head or the tail starts, to before `last`, and offers
-  // them.
+  // Only speed hangs on this.
+  bool WorthBounds() const {
+    if (!index_.dense() || contacts_.size() > TwoHopBounds::kMostContacts || list_.probing())
+      return false;
+    const size_t cost =
+        index_.head_sets().parts() * (kPathsWorthBounds + kPathsAContact * contacts_.size());
+    size_t paths = 0;
+    return std::ranges::any_of(numbers_, [&](uint32_t number) {
+      return (paths += index_.contact(number).head_size) > cost;
+    });
+  }
+
+  // Sums the ranks from `first`, where the head or the tail starts, to `last`, where a tier ends,
+  // and offers them.
   void Offer(uint32_t first, uint32_t last) {
     const std::span<Stretch> stretches = StretchesOf(/*heads=*/first == 0);
+    if (stretches.empty()) return;
     size_t paths = 0;
     for (size_t i = 0; i < stretches.size(); ++i) {
       if (i + 6 < stretches.size()) hwy::Prefetch(stretches[i + 6].begin);
@@ -112,34 +130,20 @@ class Sums {
 
   // Offers the part of a dense head from `first` on.
   void OfferByBounds(uint32_t first) {
-    thread_local TwoHopBounds bounds;
-    bounds.Clear();
-    for (const Contact* contact : contacts_) {
-      if (contact->head_size > 0) bounds.Add(index_.head_set(*contact, first), contact->weight);
+    TwoHopBounds bounds(index_.head_sets(), numbers_, first);
+    for (const UserId contact : contacts_) bounds.Bar(index_.rank_of(contact));
+    if (index_.head_sets().exact()) {
+      bounds.Copy(sums_ + first);
+      return Scan(first, std::min(first + RankSet::kRanks, index_.targets()));
     }
-    const uint32_t last = std::min(first + RankSet::kRanks, index_.targets());
-    const double share = bounds.Bound(sums_ + first);
-    if (share == 1) return Scan(first, last);
-    thread_local Leaders assured;
-    thread_local std::vector<uint32_t> near;
+    thread_local std::vector<uint32_t> ranks;
     thread_local std::vector<double> exact;
-    assured.Reset(list_.length());
-    near.clear();
-    const auto needed = [&] { return std::max(assured.floor(), list_.floor()); };
-    for (uint32_t start = first; start < last; start += 64) {
-      for (uint64_t bits = HWY_DYNAMIC_DISPATCH(SumsReaching)(sums_ + start, nullptr, needed(), 0);
-           bits != 0; bits &= bits - 1) {
-        const uint32_t rank = start + std::countr_zero(bits);
-        if (!list_.Takes(index_.target(rank))) continue;
-        assured.Add(sums_[rank] * share * kSlack * kSlack);
-        near.push_back(rank);
-      }
+    for (bounds.TakeHighest(Needed(), ranks); !ranks.empty(); bounds.TakeHighest(Needed(), ranks)) {
+      std::erase_if(ranks, [&](uint32_t rank) { return !list_.Takes(index_.target(rank)); });
+      exact.resize(ranks.size());
+      bounds.Sum(ranks, exact);
+      for (size_t i = 0; i < ranks.size(); ++i) OfferOne(ranks[i], exact[i]);
     }
-    std::erase_if(near, [&](uint32_t rank) { return sums_[rank] < needed(); });
-    std::fill(sums_ + first, sums_ + last, 0);
-    exact.resize(near.size());
-    bounds.Sum(near, exact);
-    for (size_t i = 0; i < near.size(); ++i) OfferOne(near[i], exact[i]);
   }
 
  private:
@@ -149,12 +153,12 @@ class Sums {
     thread_local std::vector<Stretch> room;
     if (room.size() < contacts_.size()) room.resize(contacts_.size());
     Stretch* next = room.data();
-    for (const Contact* contact : contacts_) {
-      const uint32_t* const begin =
-          index_.ranks() + contact->head + (heads ? 0 : contact->head_size);
-      const uint32_t size = heads ? contact->head_size : contact->tail_size;
+    for (const uint32_t number : numbers_.first(contacts_.size())) {
+      const Contact& contact = index_.contact(number);
+      const uint32_t* const begin = index_.ranks() + contact.head + (heads ? 0 : contact.head_size);
+      const uint32_t size = heads ? contact.head_size : contact.tail_size;
       if (next < room.data() + 6) hwy::Prefetch(begin);
-      *next = {begin, begin + size, contact->weight};
+      *next = {begin, begin + size, contact.weight};
       next += size > 0 ? 1 : 0;
     }
     return {room.data(), next};
@@ -208,8 +212,9 @@ class Sums {
 
   const TwoHopIndex& index_;
   bool over_union_;
-  std::span<const Contact* const> contacts_;
-  double size_;  // Their number.
+  Users contacts_;
+  double size_;                        // Their number.
+  std::span<const uint32_t> numbers_;  // Theirs in the index, padded to whole groups.
   Shortlist& list_;
   double* sums_;
 };
@@ -218,32 +223,17 @@ class Sums {
 
 void OfferTwoHopScores(const Graph& graph, const TwoHopIndex& index, const TwoHopRule& rule,
                        Shortlist& list) {
-  const Users users = graph.side(list.user(), rule.contacts);
-  thread_local std::vector<const Contact*> room;
-  if (room.size() < users.size()) room.resize(users.size());
-  const std::span contacts(room.data(), users.size());
-  for (size_t i = 0; i < users.size(); ++i) hwy::Prefetch(contacts[i] = &index.contact(users[i]));
-  size_t head_paths = 0;
-  size_t tail_paths = 0;
-  for (const Contact* contact : contacts) {
-    head_paths += contact->head_size;
-    tail_paths += contact->tail_size;
-  }
-
-  Sums sums(index, rule.over_union, contacts, list);
-  if (index.dense() &&
-      head_paths >
-          index.head() / RankSet::kRanks * (kPathsWorthBounds + kPathsAContact * contacts.size()) &&
-      contacts.size() <= TwoHopBounds::kMostContacts && !list.probing()) {
-    for (uint32_t first = 0; first < std::min(index.head(), index.Reaching(sums.Needed()));
+  Sums sums(index, rule.over_union, graph.side(list.user(), rule.contacts), list);
+  if (sums.WorthBounds()) {
+    for (uint32_t first = 0; first < index.head() && index.Reaches(first, sums.Needed());
          first += RankSet::kRanks)
       sums.OfferByBounds(first);
-  } else if (head_paths > 0) {
+  } else {
     sums.Offer(0, std::min(index.head(), index.targets()));
   }
-  if (tail_paths == 0) return;
-  if (const uint32_t last = index.Reaching(sums.Needed()); last > index.head())
-    sums.Offer(index.head(), last);
+  uint32_t last = index.head();
+  while (index.Reaches(last, sums.Needed())) last *= 2;
+  if (last > index.head()) sums.Offer(index.head(), std::min(last, index.targets()));
 }
 
 }  // namespace linkloop
