@@ -58,22 +58,34 @@ void Communities::MoveUnsettled(const Graph& graph) {
     // Newcomers go first: they join their contacts, who then seldom have cause to move.
     std::vector<UserId> queue = std::exchange(unsettled_, {});
     std::ranges::reverse(queue);
-    for (const UserId user : queue) {
-      unrest_[user] = 0;
-      const auto tally = tally_.CountByCommunity(graph.neighbours(user).size(), [&](auto add) {
-        ForEachNeighbour(graph, user,
-                         [&](UserId other, uint32_t links) { add(partition_[other], links); });
-      });
-      const Volume volume = VolumeOf(graph.degrees(user));
-      const Choice choice = partition_.Choose(user, volume, tally, graph.links());
-      if (choice.label == partition_[user]) continue;
-      partition_.Move(user, volume, choice.label);
-      inside_ += choice.links_gained;
-      moved_.push_back(user);
-      for (const UserId other : graph.neighbours(user)) {
-        if (partition_[other] != partition_[user]) Unsettle(graph, other);
-      }
+    for (size_t i = 0; i < queue.size(); ++i) {
+      if (i + 4 < queue.size()) __builtin_prefetch(graph.neighbours(queue[i + 4]).data());
+      MoveIfBetter(graph, queue[i]);
     }
+  }
+}
+
+void Communities::MoveIfBetter(const Graph& graph, UserId user) {
+  unrest_[user] = 0;
+  const Users neighbours = graph.neighbours(user);
+  const Volume volume = VolumeOf(graph.degrees(user));
+  // Someone with one neighbour is never better off apart from them.
+  Choice choice = {.label = 0, .links_gained = volume.out + volume.in};
+  if (neighbours.size() == 1) {
+    choice.label = partition_[neighbours.front()];
+  } else {
+    const auto tally = tally_.CountByCommunity(neighbours.size(), [&](auto add) {
+      ForEachNeighbour(graph, user,
+                       [&](UserId other, uint32_t links) { add(partition_[other], links); });
+    });
+    choice = partition_.Choose(user, volume, tally, graph.links());
+  }
+  if (choice.label == partition_[user]) return;
+  partition_.Move(user, volume, choice.label);
+  inside_ += choice.links_gained;
+  moved_.push_back(user);
+  for (const UserId other : neighbours) {
+    if (partition_[other] != choice.label) Unsettle(graph, other);
   }
 }
 

@@ -37,6 +37,7 @@ class Communities final : public Tracker {
   void FollowLinks(const Graph& graph, const Change& change);
   void Unsettle(const Graph& graph, UserId user);
   void MoveUnsettled(const Graph& graph);
+  void MoveIfBetter(const Graph& graph, UserId user);
   void Reoptimise(const Graph& graph);
 
   Chance chance_;

@@ -14,7 +14,7 @@ namespace linkloop {
 
 // A bit for each rank of one part of the head.
 struct alignas(64) RankSet {
-  static constexpr uint32_t kBytes = 128;
+  static constexpr uint32_t kBytes = 64;
   static constexpr uint32_t kRanks = 8 * kBytes;
 
   void Add(uint32_t rank) { bytes[rank % kBytes] |= 1 << rank / kBytes; }

@@ -60,7 +60,7 @@ HWY_INLINE void SwapHalves(Vector& low, Vector& high) {
 // A transposition turns the four bits that a group has for a rank into an index to its subsets. All
 // the units must sum to at most 255.
 void AddGroups(std::span<const Group> groups, uint16_t* HWY_RESTRICT totals) {
-  const hn::CappedTag<uint8_t, 64> d;
+  const hn::CappedTag<uint8_t, RankSet::kBytes> d;
   const hn::Repartition<uint16_t, decltype(d)> wide;
   const hn::Half<decltype(d)> half;
   for (size_t byte = 0; byte < RankSet::kBytes; byte += hn::Lanes(d)) {

@@ -125,8 +125,8 @@ void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
 // Only speed hangs on this. A part is dense if its sets spare the audience more than they cost.
 uint32_t TwoHopIndex::CountDenseParts(const Graph& graph, Users audience,
                                       const TwoHopRule& rule) const {
-  constexpr double kPathsAUse = 30;
-  constexpr double kPathsASet = 50;
+  constexpr double kPathsAUse = 8;
+  constexpr double kPathsASet = 10;
   const size_t stride = audience.size() / 128 + 1;
   double uses = 0;
   double paths = 0;

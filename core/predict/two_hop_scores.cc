@@ -58,8 +58,8 @@ constexpr size_t kGroup = TwoHopBounds::kGroup;
 constexpr double kSlack = 1 - 1e-9;  // Keeps round-off in a bound from excluding a tie.
 
 // What bounds cost, as a number of paths: for a user, and for each of their contacts.
-constexpr size_t kPathsWorthBounds = 1000;
-constexpr size_t kPathsAContact = 16;
+constexpr size_t kPathsWorthBounds = 300;
+constexpr size_t kPathsAContact = 4;
 
 // A part of one contact's targets.
 struct Stretch {

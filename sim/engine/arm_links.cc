@@ -34,7 +34,10 @@ void ArmLinks::MakeOrganic(Link link) {
 }
 
 void ArmLinks::Replay(const Step& step) {
-  for (const auto& [link, time] : step.made) MakeOrganic(link);
+  for (size_t i = 0; i < step.made.size(); ++i) {
+    if (i + 8 < step.made.size()) modelled_.Prefetch(step.made[i + 8].link);
+    MakeOrganic(step.made[i].link);
+  }
   if (dropped_.empty()) return;
   for (const Link link : step.renewed) {
     if (dropped_.erase(link) == 0) continue;

@@ -13,8 +13,13 @@
 namespace linkloop {
 namespace {
 
-bool IsDigits(absl::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
+// Any mark of a real number lies among the last four bytes. No branch depends on the length.
+bool EndsInDigits(absl::string_view text) {
+  int others = 0;
+  for (size_t back = 1; back <= 4; ++back)
+    others +=
+        static_cast<unsigned>(text[text.size() - std::min(back, text.size())] - '0') > 9 ? 1 : 0;
+  return others == 0;
 }
 
 bool Contains(const std::vector<absl::string_view>& texts, absl::string_view text) {
@@ -39,9 +44,7 @@ absl::Status IdReader::Read(absl::string_view& cell) const {
     cell = cell.size() <= 4 && Contains(missing_, cell) ? "" : Unguarded(cell);
     return absl::OkStatus();
   }
-  // Any mark of a real number lies among the last four bytes.
-  const absl::string_view end = cell.substr(cell.size() - std::min<size_t>(cell.size(), 4));
-  return IsDigits(end) ? absl::OkStatus() : ReadReal(cell);
+  return EndsInDigits(cell) ? absl::OkStatus() : ReadReal(cell);
 }
 
 absl::Status IdReader::ReadReal(absl::string_view& cell) const {

@@ -8,7 +8,7 @@ add_executable(linkloop main.cc)
 linkloop_group_by_folder(linkloop)
 target_link_libraries(linkloop PRIVATE linkloop_program)
 if(NOT LINKLOOP_SANITIZE)
-  target_sources(linkloop PRIVATE huge_pages.cc)
+  target_sources(linkloop PRIVATE allocation.cc)
 endif()
 set_target_properties(linkloop PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

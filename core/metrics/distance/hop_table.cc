@@ -45,24 +45,22 @@ bool HopTable::ChangeSources(const Graph& graph, Users sources) {
       Queue(0, {LaneSet::Of(lane), sources[lane]});
     return Lower(graph);
   }
-  std::vector<size_t> lanes;
-  bool wipe = false;
+  std::vector<size_t> changed;
   for (size_t lane = 0; lane < sources.size(); ++lane) {
-    if (lane >= old.size() || old[lane] != sources[lane]) {
-      lanes.push_back(lane);
-      if (lane < old.size()) rows_[old[lane]]->hops[lane] = HopRow::kUnreached;
-      wipe = wipe || counts_[1][lane] > 0;
-    }
-    if (lanes.size() < NarrowSearch::kSources && (lanes.empty() || lane + 1 < sources.size()))
-      continue;
-    if (!SearchLanes(graph, lanes, std::exchange(wipe, false))) return false;
-    lanes.clear();
+    if (lane < old.size() && old[lane] == sources[lane]) continue;
+    changed.push_back(lane);
+    if (lane < old.size()) rows_[old[lane]]->hops[lane] = HopRow::kUnreached;
+  }
+  for (size_t first = 0; first < changed.size(); first += NarrowSearch::kSources) {
+    const size_t count = std::min(NarrowSearch::kSources, changed.size() - first);
+    if (!SearchLanes(graph, {&changed[first], count})) return false;
   }
   return true;
 }
 
-// The repair that follows finds nothing to do in these lanes. `wipe` says that they held distances.
-bool HopTable::SearchLanes(const Graph& graph, std::span<const size_t> lanes, bool wipe) {
+// The repair that follows finds nothing to do in these lanes.
+bool HopTable::SearchLanes(const Graph& graph, std::span<const size_t> lanes) {
+  const bool wipe = std::ranges::any_of(lanes, [&](size_t lane) { return counts_[1][lane] > 0; });
   thread_local NarrowSearch search;
   std::vector<UserId> sources(lanes.size());
   std::ranges::transform(lanes, sources.begin(), [&](size_t lane) { return sources_[lane]; });

@@ -32,7 +32,7 @@ class HopTable {
 
  private:
   bool ChangeSources(const Graph& graph, Users sources);
-  bool SearchLanes(const Graph& graph, std::span<const size_t> lanes, bool wipe);
+  bool SearchLanes(const Graph& graph, std::span<const size_t> lanes);
   HopRow& RowOf(UserId user);
   std::vector<UserId> Forget(const Graph& graph);
   bool Lower(const Graph& graph);
