@@ -58,11 +58,15 @@ void Graph::PlanEdits(UserId user, std::span<const LinkEnd> ends) {
   const UserId* const block = neighbours(user).data();
   for (size_t i = 0; i < ends.size();) {
     const UserId other = ends[i].other();
-    const auto edit_for = [&](Relation relation, bool insert) {
+    // Where `other` stands, or would, if the relation were this.
+    const auto find = [&](Relation relation) {
       const Users users = run(user, kRunOf[relation]);
       const size_t place = Place(users, other);
-      return std::pair(Edit{static_cast<uint32_t>(users.data() + place - block), other, insert},
+      return std::pair(static_cast<uint32_t>(users.data() + place - block),
                        place < users.size() && users[place] == other);
+    };
+    const auto plan = [&](Relation relation, uint32_t position, bool insert) {
+      edits_[kRunOf[relation]].emplace_back() = {position, other, insert};
     };
     // The changes tell of the links that they name, and only the other way needs looking up.
     Relation before = 0;
@@ -73,13 +77,12 @@ void Graph::PlanEdits(UserId user, std::span<const LinkEnd> ends) {
     }
     const Relation with_other_way = before | (kMutual ^ changed);
     if (with_other_way != 0) {
-      const auto [erasure, is_there] = edit_for(with_other_way, false);
+      const auto [position, is_there] = find(with_other_way);
       if (is_there) before = with_other_way;
-      if (before != 0)
-        edits_[kRunOf[before]].push_back(is_there ? erasure : edit_for(before, false).first);
+      if (before != 0) plan(before, is_there ? position : find(before).first, /*insert=*/false);
     }
     if (const Relation after = before ^ changed; after != 0)
-      edits_[kRunOf[after]].push_back(edit_for(after, true).first);
+      plan(after, find(after).first, /*insert=*/true);
   }
 }
 

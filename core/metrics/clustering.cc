@@ -33,6 +33,8 @@ class TripleCounter {
     size_t lookups = 0;
     for (const LinkEnd end : change_.ends(owner)) {
       if (!StillToAppear(end) || graph_.neighbours(end.other()).size() == 1) continue;
+      __builtin_prefetch(graph_.neighbours(end.other()).data());
+      __builtin_prefetch(&change_.touch(end.other()));
       owned_.push_back(end);
       lookups += graph_.neighbours(end.other()).size();
     }
@@ -123,6 +125,7 @@ int64_t ChangedTriples(const Graph& graph, const Change& change, bool added) {
       [&](const tbb::blocked_range<size_t>& range, int64_t triples) {
         TripleCounter counter(graph, change, added);
         for (size_t i = range.begin(); i < range.end(); ++i) {
+          if (i + 8 < touched.size()) graph.Prefetch(change.ends(touched[i + 8]).back().other());
           triples += counter.CompletedByLinksOf(touched[i]);
         }
         return triples;

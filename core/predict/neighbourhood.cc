@@ -1,5 +1,6 @@
 // Predictors that score a candidate by the contacts they share with the user.
 
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -56,7 +57,14 @@ PredictorKind NeighbourhoodKind(std::string name, std::string help,
 double One(const Graph& /*graph*/, UserId /*contact*/) { return 1; }
 
 double Rarity(const Graph& graph, UserId contact) {
-  return 1 / std::log2(graph.neighbours(contact).size() + 2);
+  const auto rarity = [](size_t neighbours) { return 1 / std::log2(neighbours + 2); };
+  static const auto kOfFew = [&] {
+    std::array<double, 256> table{};
+    for (size_t i = 0; i < table.size(); ++i) table[i] = rarity(i);
+    return table;
+  }();
+  const size_t neighbours = graph.neighbours(contact).size();
+  return neighbours < kOfFew.size() ? kOfFew[neighbours] : rarity(neighbours);
 }
 
 }  // namespace

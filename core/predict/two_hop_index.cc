@@ -72,13 +72,13 @@ void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& ru
 void TwoHopIndex::CollectContacts(const Graph& graph, Users audience, const TwoHopRule& rule) {
   contact_users_.clear();
   contacts_.assign(1, {});
-  const UserMarks::Marker mark = marks_.marker();
+  const UserSet::Adder mark = marks_.adder();
   for (const UserId user : audience) {
     for (const UserId contact : graph.side(user, rule.contacts)) mark(contact);
   }
   paths_ = 0;
   size_t room = 0;
-  marks_.Drain([&](UserId user, uint8_t /*bits*/) {
+  marks_.Drain([&](UserId user) {
     const size_t size = graph.side(user, rule.onward).size();
     contact_numbers_[user] = size == 0 ? 0 : contacts_.size();
     if (size == 0) return;
@@ -91,7 +91,7 @@ void TwoHopIndex::CollectContacts(const Graph& graph, Users audience, const TwoH
 }
 
 void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
-  const UserMarks::Marker mark = marks_.marker();
+  const UserSet::Adder mark = marks_.adder();
   double* const reached = reached_.data();
   for (size_t i = 0; i < contact_users_.size(); ++i) {
     if (i + 8 < contact_users_.size())
@@ -104,7 +104,7 @@ void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
   }
   std::vector<uint64_t> keys;  // Complemented bits of the potential, then the user.
   keys.reserve(std::min<size_t>(paths_, graph.users()));
-  marks_.Drain([&](UserId user, uint8_t /*bits*/) {
+  marks_.Drain([&](UserId user) {
     const auto potential = static_cast<float>(std::exchange(reached[user], 0));
     const uint32_t above = std::bit_cast<uint32_t>(potential) + 2;
     keys.push_back(uint64_t{~above} << 32 | user);

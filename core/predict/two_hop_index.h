@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "core/graph/graph.h"
-#include "core/graph/user_marks.h"
+#include "core/graph/user_set.h"
 #include "core/predict/head_sets.h"
 
 namespace linkloop {
@@ -93,7 +93,7 @@ class TwoHopIndex {
   HeadSets head_sets_;
 
   // Used while building.
-  UserMarks marks_;
+  UserSet marks_;
   std::vector<double> reached_;  // By user, the potential. All 0 between rounds.
 
   size_t paths_ = 0;

@@ -182,10 +182,14 @@ class Sums {
 
   // A partial sum past `last` is below its potential, and so below the floor.
   void Revisit(std::span<const Stretch> stretches) {
+    double* const sums = sums_;
+    double needed = Needed();
     for (const Stretch& stretch : stretches) {
       for (const uint32_t rank : std::span(stretch.begin, stretch.end)) {
-        const double sum = std::exchange(sums_[rank], 0);
-        if (sum >= Needed()) OfferOne(rank, sum);
+        const double sum = std::exchange(sums[rank], 0);
+        if (sum < needed) continue;
+        OfferOne(rank, sum);
+        needed = Needed();
       }
     }
   }

@@ -52,10 +52,13 @@ HWY_INLINE hn::Vec<Bytes> OneFurther(const HopRow& row, size_t offset) {
 }
 
 void Spread(const Graph& graph, const Frontier& frontier, AlignedLanes* HWY_RESTRICT lanes,
-            UserMarks::Marker mark) {
+            UserSet::Adder mark) {
   const Words d;
   for (size_t i = 0; i < frontier.size(); ++i) {
-    if (i + 8 < frontier.size()) hwy::Prefetch(graph.out(frontier[i + 8].user).data());
+    if (i + 16 < frontier.size()) {
+      graph.Prefetch(frontier[i + 16].user);
+      hwy::Prefetch(graph.out(frontier[i + 8].user).data());
+    }
     const LaneSet visit = frontier[i].lanes;
     for (const UserId target : graph.out(frontier[i].user)) {
       uint64_t* const words = lanes[target].words.data();
@@ -188,12 +191,12 @@ Wave& Wave::ForThisThread(const Graph& graph) {
 }
 
 void Wave::Add(const Visit& visit) {
-  visited_.marker()(visit.user);
+  visited_.adder()(visit.user);
   lanes_[visit.user].Add(visit.lanes);
 }
 
 void Wave::Spread(const Graph& graph, const Frontier& frontier) {
-  HWY_DYNAMIC_DISPATCH(Spread)(graph, frontier, lanes_.data(), visited_.marker());
+  HWY_DYNAMIC_DISPATCH(Spread)(graph, frontier, lanes_.data(), visited_.adder());
 }
 
 // In order of number, a level reads its users' rows and links from nearby places. They are taken a
@@ -202,7 +205,7 @@ template <typename Take>
 void Wave::TakeInGroups(Take take) {
   std::array<UserId, kGroup> users{};
   size_t size = 0;
-  visited_.Drain([&](UserId user, uint8_t /*bits*/) {
+  visited_.Drain([&](UserId user) {
     users[size++] = user;
     if (size == kGroup) take(Users(users.data(), std::exchange(size, 0)));
   });

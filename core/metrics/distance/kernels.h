@@ -10,7 +10,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/graph/graph.h"
-#include "core/graph/user_marks.h"
+#include "core/graph/user_set.h"
 #include "core/metrics/distance/lanes.h"
 
 namespace linkloop {
@@ -45,7 +45,7 @@ class Wave {
   void TakeInGroups(Take take);
 
   std::vector<AlignedLanes> lanes_;  // By user.
-  UserMarks visited_;
+  UserSet visited_;
   std::array<Visit, kGroup> group_;
 };
 

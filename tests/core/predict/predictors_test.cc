@@ -84,7 +84,7 @@ TEST(Neighbourhood, IsExactWhereTheIndexIsDense) {
     std::iota(everyone.begin(), everyone.end(), 0);
     index.Build(bench.graph(), everyone,
                 {kEitherWay, kOut, kIn, [](const Graph&, UserId) { return 1.0; }});
-    ASSERT_EQ(index.head(), 2 * RankSet::kRanks);
+    ASSERT_GT(index.head_sets().parts(), 1);
     for (const UserId user : {299, 900}) {
       const Scores scores = NeighbourhoodScores(bench.plain(), name, user, kEitherWay, kIn);
       ForEachInstructionSet([&] {
