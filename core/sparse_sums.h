@@ -1,6 +1,7 @@
 #ifndef LINKLOOP_CORE_SPARSE_SUMS_H_
 #define LINKLOOP_CORE_SPARSE_SUMS_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -46,6 +47,17 @@ class SparseSums {
   template <typename Take>
   void Drain(Take take) {
     for (const uint32_t key : keys()) take(key, std::exchange(sums_[key], 0));
+    size_ = 0;
+  }
+
+  // Where most keys will be in use, it is quicker not to note them. `add(sums)` adds what is left,
+  // and then `take` gets the sum of each key below `bound`.
+  template <typename AddRest, typename Take>
+  void DrainAll(uint32_t bound, AddRest add, Take take) {
+    Value* const sums = sums_.data();
+    add(sums);
+    for (uint32_t key = 0; key < bound; ++key) take(key, sums[key]);
+    std::fill_n(sums, bound, 0);
     size_ = 0;
   }
 

@@ -17,6 +17,11 @@
 namespace linkloop {
 namespace {
 
+// Only speed hangs on these. Once one user in so many has a sum, and the terms that are left have
+// no more than so many uses for each user, it is quickest to read them all and go through everyone.
+constexpr size_t kSparseShare = 16;
+constexpr size_t kUsesAUser = 16;
+
 class Content final : public UserByUser {
  public:
   absl::Status Prepare(const Graph& /*graph*/, const Request& request) override {
@@ -70,6 +75,16 @@ class Content final : public UserByUser {
     return needed > 0 && finishing < reading ? needed : 0;
   }
 
+  void OfferEveryone(SparseSums<double>& sums, std::span<const Weighted> left,
+                     Shortlist& list) const {
+    const auto add = [&](double* to) {
+      for (const auto [term, own] : left) {
+        for (const auto [other, weight] : UsesOf(term)) to[other] += own * weight;
+      }
+    };
+    sums.DrainAll(text_->users(), add, [&](UserId other, double sum) { list.Offer(other, sum); });
+  }
+
   void Offer(const Graph& graph, Shortlist& list) const override {
     thread_local SparseSums<double> sums;
     thread_local SparseSums<double> unread;
@@ -81,6 +96,8 @@ class Content final : public UserByUser {
     std::ranges::sort(terms, {},
                       [&](Weighted one) { return std::pair(UsesOf(one.key).size(), one.key); });
     std::span<const Weighted> left = terms;
+    size_t unread_uses = 0;
+    for (const auto [term, weight] : terms) unread_uses += UsesOf(term).size();
     double needed = 0;
     for (size_t read = 0; !left.empty(); left = left.subspan(1)) {
       const std::span<const Weighted> uses = UsesOf(left.front().key);
@@ -90,7 +107,11 @@ class Content final : public UserByUser {
         needed = Needed(sums, left, list);
         if (needed > 0) break;
       }
+      if (sums.keys().size() + uses.size() > text_->users() / kSparseShare &&
+          unread_uses < kUsesAUser * text_->users())
+        return OfferEveryone(sums, left, list);
       for (const auto [other, weight] : uses) sums.Add(other, left.front().weight * weight);
+      unread_uses -= uses.size();
     }
     for (const auto [term, weight] : left) unread.Add(term, weight);
     sums.Drain([&](UserId other, double sum) {

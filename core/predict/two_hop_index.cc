@@ -90,8 +90,8 @@ void TwoHopIndex::CollectContacts(const Graph& graph, Users audience, const TwoH
   ranks_.resize(std::max(ranks_.size(), room));
 }
 
-void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
-  const UserSet::Adder mark = marks_.adder();
+template <typename Note>
+void TwoHopIndex::SumPotentials(const Graph& graph, const TwoHopRule& rule, Note note) {
   double* const reached = reached_.data();
   for (size_t i = 0; i < contact_users_.size(); ++i) {
     if (i + 8 < contact_users_.size())
@@ -99,16 +99,29 @@ void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
     const double weight = contacts_[i + 1].weight;
     for (const UserId target : graph.side(contact_users_[i], rule.onward)) {
       reached[target] += weight;
-      mark(target);
+      note(target);
     }
   }
-  std::vector<uint64_t> keys;  // Complemented bits of the potential, then the user.
-  keys.reserve(std::min<size_t>(paths_, graph.users()));
-  marks_.Drain([&](UserId user) {
-    const auto potential = static_cast<float>(std::exchange(reached[user], 0));
-    const uint32_t above = std::bit_cast<uint32_t>(potential) + 2;
-    keys.push_back(uint64_t{~above} << 32 | user);
-  });
+}
+
+void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
+  // Complemented bits of the potential, then the user.
+  std::vector<uint64_t> keys(std::min<size_t>(paths_, graph.users()) + 1);
+  size_t size = 0;
+  const auto take = [&](UserId user) {
+    const auto bits = std::bit_cast<uint32_t>(static_cast<float>(std::exchange(reached_[user], 0)));
+    keys[size] = uint64_t{~(bits + 2)} << 32 | user;
+    size += bits != 0 ? 1 : 0;
+  };
+  // With so many paths it is quicker to look at every user than to note those who are reached.
+  if (paths_ > 2 * size_t{graph.users()}) {
+    SumPotentials(graph, rule, [](UserId /*target*/) {});
+    for (UserId user = 0; user < graph.users(); ++user) take(user);
+  } else {
+    SumPotentials(graph, rule, marks_.adder());
+    marks_.Drain(take);
+  }
+  keys.resize(size);
   Sort(keys);
   for (const UserId target : targets_) rank_of_[target] = kNoRank;
   targets_.resize(keys.size());

@@ -77,6 +77,8 @@ class TwoHopIndex {
   static constexpr uint32_t kShortHead = 256;
 
   void CollectContacts(const Graph& graph, Users audience, const TwoHopRule& rule);
+  template <typename Note>
+  void SumPotentials(const Graph& graph, const TwoHopRule& rule, Note note);
   void RankTargets(const Graph& graph, const TwoHopRule& rule);
   uint32_t CountDenseParts(const Graph& graph, Users audience, const TwoHopRule& rule) const;
   void ListTargets(uint32_t number, Users targets);

@@ -1,5 +1,7 @@
 #include "core/metrics/distance/narrow_search.h"
 
+#include <utility>
+
 namespace linkloop {
 namespace {
 
@@ -17,35 +19,52 @@ bool NarrowSearch::Run(const Graph& graph, Users sources, uint8_t longest) {
   for (const UserId user : reached_) seen_[user] = 0;
   reached_.clear();
   counts_.clear();
-  wave_.Reserve(graph.users());
   if (seen_.size() < graph.users()) {
+    visited_.Reserve(graph.users());
+    wave_.resize(graph.users());
     seen_.resize(graph.users());
     room_.resize(size_t{graph.users()} + 1);
     hops_.resize(graph.users(), ~uint64_t{0});
   }
-  const UserMarks::Marker mark = wave_.marker();
-  for (size_t i = 0; i < sources.size(); ++i) mark(sources[i], 1 << i);
+  wide_ = 0;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    wave_[sources[i]] |= 1 << i;
+    visited_.adder()(sources[i]);
+  }
   for (uint8_t level = 0; true; ++level) {
     TakeLevel(level);
     if (frontier_.empty() || level > longest) return frontier_.empty();
-    for (size_t i = 0; i < frontier_.size(); ++i) {
-      if (i + 8 < frontier_.size()) __builtin_prefetch(graph.out(frontier_[i + 8].first).data());
-      const auto [user, bits] = frontier_[i];
-      for (const UserId target : graph.out(user)) mark(target, bits);
-    }
+    Spread(graph);
   }
+}
+
+// After a wide frontier it is quicker to look at every user than to note those who are visited.
+void NarrowSearch::Spread(const Graph& graph) {
+  const auto spread = [&graph, frontier = frontier_, wave = wave_.data()](auto note) {
+    for (size_t i = 0; i < frontier.size(); ++i) {
+      if (i + 8 < frontier.size()) __builtin_prefetch(graph.out(frontier[i + 8].first).data());
+      const auto [user, bits] = frontier[i];
+      for (const UserId target : graph.out(user)) {
+        wave[target] |= bits;
+        note(target);
+      }
+    }
+  };
+  wide_ = 6 * frontier_.size() > graph.users() ? graph.users() : 0;
+  if (wide_ > 0) return spread([](UserId /*target*/) {});
+  spread(visited_.adder());
 }
 
 void NarrowSearch::TakeLevel(uint8_t level) {
   // What has been seen changes only in the second loop, so the first need not wait for itself.
-
   auto* next = room_.data();
-  const uint8_t* const seen = seen_.data();
-  wave_.Drain([&](UserId user, uint8_t bits) {
-    bits &= ~seen[user];
+  const auto take = [&next, wave = wave_.data(), seen = seen_.data()](UserId user) {
+    const uint8_t bits = std::exchange(wave[user], 0) & ~seen[user];
     *next = {user, bits};
     next += bits != 0 ? 1 : 0;
-  });
+  };
+  for (UserId user = 0, all = wide_; user < all; ++user) take(user);
+  visited_.Drain(take);
   frontier_ = {room_.data(), next};
   if (frontier_.empty()) return;
 

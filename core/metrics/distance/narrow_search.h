@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/graph/graph.h"
-#include "core/graph/user_marks.h"
+#include "core/graph/user_set.h"
 
 namespace linkloop {
 
@@ -30,9 +30,12 @@ class NarrowSearch {
   const std::vector<Counts>& counts() const { return counts_; }
 
  private:
+  void Spread(const Graph& graph);
   void TakeLevel(uint8_t level);
 
-  UserMarks wave_;
+  std::vector<uint8_t> wave_;  // By user: the sources that arrive at this level.
+  UserSet visited_;            // Those users, unless the wave is wide.
+  uint32_t wide_ = 0;          // If it is, the number of all users.
   std::vector<uint8_t> seen_;
   std::vector<uint64_t> hops_;
   std::vector<std::pair<UserId, uint8_t>> room_;

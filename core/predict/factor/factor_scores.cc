@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "oneapi/tbb/parallel_sort.h"
+
 namespace linkloop {
 namespace {
 
@@ -43,17 +45,25 @@ void FactorScores::Reset(uint32_t users, const Factors& rows, std::span<const fl
   for (const Users some : {Users(others.begin(), hopeless.begin()), Users(hopeless)}) {
     if (!some.empty()) add(some, -1, 0);
   }
-  std::ranges::stable_sort(entries, std::greater(), [](const Entry& entry) {
-    return entry.bound.length + entry.bound.term;
+  // Their members tell equals apart, so the order is the same on any number of threads.
+  tbb::parallel_sort(entries, [](const Entry& a, const Entry& b) {
+    return std::pair(b.bound.length + b.bound.term, a.members.front()) <
+           std::pair(a.bound.length + a.bound.term, b.members.front());
   });
 
-  rows_.setZero(std::ssize(entries), rows.cols());
+  rows_.resize(std::ssize(entries), rows.cols());
+  ForEachBlock(rows_.rows(), [&](Index first, Index count) {
+    rows_.middleRows(first, count).setZero();
+    for (Index place = first; place < first + count; ++place) {
+      if (const Index row = entries[place].row; row >= 0)
+        rows_.row(place) = rows.row(row) / scales[row];
+    }
+  });
   members_ = {};
   most_.clear();
   bounds_.assign(rows_.rows() / kBlock + 1, {0, kLowest});
   for (int32_t place = 0; place < rows_.rows(); ++place) {
     const auto& [some, row, bound] = entries[place];
-    if (row >= 0) rows_.row(place) = rows.row(row) / scales[row];
     for (const UserId user : some) {
       members_.Add(user);
       row_of_[user] = place;

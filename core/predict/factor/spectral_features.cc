@@ -37,7 +37,10 @@ Factors SpectralFeatures::Of(const Graph& graph, double changed, Draws draws) {
   Factors rows(users, kWidth);
   const double steps = known == 0 ? kMostSteps : std::min(kMostSteps, 1 + kMostSteps * changed);
   for (int step = 0; step < std::lround(steps); ++step) {
-    rows = scales.asDiagonal() * vectors_;
+    ForEachBlock(users, [&](Index first, Index count) {
+      rows.middleRows(first, count) =
+          scales.segment(first, count).asDiagonal() * vectors_.middleRows(first, count);
+    });
     ForEachBlock(users, [&](Index first, Index count) {
       Eigen::Matrix<float, 1, kWidth> sum;
       for (Index user = first; user < first + count; ++user) {
@@ -54,10 +57,12 @@ Factors SpectralFeatures::Of(const Graph& graph, double changed, Draws draws) {
     gram.diagonal().array() += 1e-30;
     MultiplyByUpper(InverseRoot(gram), vectors_);
   }
-  for (UserId user = 0; user < users; ++user) {
-    const float length = graph.neighbours(user).empty() ? 0 : vectors_.row(user).norm();
-    rows.row(user) = vectors_.row(user) * (length > 1e-15F ? 1 / length : 0);
-  }
+  ForEachBlock(users, [&](Index first, Index count) {
+    for (Index user = first; user < first + count; ++user) {
+      const float length = graph.neighbours(user).empty() ? 0 : vectors_.row(user).norm();
+      rows.row(user) = vectors_.row(user) * (length > 1e-15F ? 1 / length : 0);
+    }
+  });
   return rows;
 }
 

@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
+#include "oneapi/tbb/parallel_invoke.h"
 
 namespace linkloop {
 namespace {
@@ -55,12 +56,14 @@ Twins Group(const Graph& graph, Side side, std::span<const float> weights,
 
 TwinMatrix::TwinMatrix(const Graph& graph, std::span<const float> weights, double negligible) {
   const std::vector<uint32_t> row_blocks = BlocksOfRows(graph, negligible);
-  sources = Group(graph, kOut, {}, row_blocks);
-  targets = Group(graph, kIn, weights, row_blocks);
+  tbb::parallel_invoke([&] { sources = Group(graph, kOut, {}, row_blocks); },
+                       [&] { targets = Group(graph, kIn, weights, row_blocks); });
+  std::vector<uint32_t> column_led(graph.users(), Twins::kNone);
+  for (uint32_t column = 0; column < targets.count(); ++column)
+    column_led[targets.members[column].front()] = column;
   for (uint32_t row = 0; row < sources.count(); ++row) {
     for (const UserId target : graph.out(sources.members[row].front())) {
-      const uint32_t column = targets.of[target];
-      if (targets.members[column].front() == target) sources.links.Add(column);
+      if (column_led[target] != Twins::kNone) sources.links.Add(column_led[target]);
     }
     sources.links.EndList();
   }
