@@ -131,7 +131,9 @@ class Sums {
   // Offers the part of a dense head from `first` on.
   void OfferByBounds(uint32_t first) {
     TwoHopBounds bounds(index_.head_sets(), numbers_, first);
-    for (const UserId contact : contacts_) bounds.Bar(index_.rank_of(contact));
+    for (const UserId contact : contacts_) {
+      if (!list_.Admits(contact)) bounds.Bar(index_.rank_of(contact));
+    }
     if (index_.head_sets().exact()) {
       bounds.Copy(sums_ + first);
       return Scan(first, std::min(first + RankSet::kRanks, index_.targets()));

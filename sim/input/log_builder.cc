@@ -99,12 +99,16 @@ absl::Status LogBuilder::Add(const RawEvent& event) {
   } else if (users_.Same(event.source, event.target)) {
     counts.set_self_interactions(counts.self_interactions() + 1);
   } else {
-    if (!untyped_ || !event.type.empty()) {
-      LINKLOOP_ASSIGN(const Type type, TypeOf(event.type));
-      if (event.type.empty()) untyped_ = type;
-      return Take(event, type);
+    Spelling& recent =
+        recent_types_[event.type.empty()
+                          ? 0
+                          : static_cast<size_t>(event.type.front() + 3 * event.type.back()) %
+                                recent_types_.size()];
+    if (!recent.type || !std::ranges::equal(event.type, recent.text, std::equal_to())) {
+      LINKLOOP_ASSIGN(recent.type, TypeOf(event.type));
+      recent.text = std::string(event.type);
     }
-    return Take(event, *untyped_);
+    return Take(event, *recent.type);
   }
   counts.set_rows(counts.rows() + 1);
   return absl::OkStatus();

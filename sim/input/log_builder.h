@@ -1,6 +1,7 @@
 #ifndef LINKLOOP_SIM_INPUT_LOG_BUILDER_H_
 #define LINKLOOP_SIM_INPUT_LOG_BUILDER_H_
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -83,6 +84,11 @@ class LogBuilder {
     bool wanted;
   };
 
+  struct Spelling {
+    std::string text;
+    std::optional<Type> type;
+  };
+
   // An event of a stream that lies over a step ahead of all others, until a later one bears it out.
   struct Leap {
     Time from;
@@ -116,7 +122,7 @@ class LogBuilder {
   UserNumbers users_;
   std::vector<Event> pending_;                    // With their users numbered as read.
   absl::flat_hash_map<std::string, Type> types_;  // By their spelling in the file.
-  std::optional<Type> untyped_;
+  std::array<Spelling, 32> recent_types_;  // By their first and last bytes, to spare most lookups.
   std::pair<Time, uint64_t> earliest_ = {kLatest, 0};  // With its place.
   std::pair<Time, uint64_t> latest_ = {kEarliest, 0};
 

@@ -11,16 +11,17 @@ namespace linkloop::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-uint64_t FindMarks(const char* text, std::array<char, 3> marks) {
+uint64_t FindSeparators(const char* text, char separator) {
   const hn::CappedTag<uint8_t, 64> d;
   uint64_t bits = 0;
   for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
     const auto bytes = hn::LoadU(d, reinterpret_cast<const uint8_t*>(text + i));
     const auto are = [&](char mark)
                          HWY_ATTR { return hn::Eq(bytes, hn::Set(d, static_cast<uint8_t>(mark))); };
+    auto found = are(separator);
+    if (separator == ' ') found = hn::Or(found, hn::Or(are('\t'), are('\r')));
     uint64_t part = 0;
-    hn::StoreMaskBits(d, hn::Or(hn::Or(are(marks[0]), are(marks[1])), are(marks[2])),
-                      reinterpret_cast<uint8_t*>(&part));
+    hn::StoreMaskBits(d, found, reinterpret_cast<uint8_t*>(&part));
     bits |= part << i;
   }
   return bits;
@@ -32,10 +33,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace linkloop {
 
-HWY_EXPORT(FindMarks);
+HWY_EXPORT(FindSeparators);
 
-uint64_t FindMarks(const char* text, std::array<char, 3> marks) {
-  return HWY_DYNAMIC_DISPATCH(FindMarks)(text, marks);
+uint64_t FindSeparators(const char* text, char separator) {
+  return HWY_DYNAMIC_DISPATCH(FindSeparators)(text, separator);
 }
 
 }  // namespace linkloop

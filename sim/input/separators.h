@@ -1,13 +1,12 @@
 #ifndef LINKLOOP_SIM_INPUT_SEPARATORS_H_
 #define LINKLOOP_SIM_INPUT_SEPARATORS_H_
 
-#include <array>
 #include <cstdint>
 
 namespace linkloop {
 
-// A bit for each of the 64 bytes from `text` on that is one of the marks.
-uint64_t FindMarks(const char* text, std::array<char, 3> marks);
+// A bit for each of the next 64 bytes that is the separator. A space stands for any blank.
+uint64_t FindSeparators(const char* text, char separator);
 
 }  // namespace linkloop
 

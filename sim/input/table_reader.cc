@@ -19,7 +19,7 @@ namespace {
 constexpr size_t kPreviewRows = 1000;
 constexpr uint64_t kMostLinesInARow = 1000;
 
-bool IsBlank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+bool IsBlank(char c) { return c <= ' ' && (c == ' ' || c == '\t' || c == '\r'); }
 
 absl::string_view Trimmed(const char* begin, const char* end) {
   while (begin < end && IsBlank(*begin)) ++begin;
@@ -101,18 +101,17 @@ absl::StatusOr<Cells> TableReader::Next() {
 bool TableReader::Split(absl::string_view line) {
   cells_.clear();
   const bool by_blanks = separator_ == ' ';
-  const std::array<char, 3> marks =
-      by_blanks ? std::array{' ', '\t', '\r'} : std::array{separator_, separator_, separator_};
   const char* begin = line.begin();
   for (size_t first = 0; first <= line.size(); first += 64) {
-    uint64_t ends = FindMarks(line.data() + first, marks);
+    uint64_t ends = FindSeparators(line.data() + first, separator_);
     if (const size_t rest = line.size() - first; rest < 64)
       ends = (ends & ((uint64_t{1} << rest) - 1)) | uint64_t{1} << rest;
     for (; ends != 0; ends &= ends - 1) {
       const char* const end = line.data() + first + std::countr_zero(ends);
-      const absl::string_view cell = Trimmed(std::exchange(begin, end + 1), end);
-      if (by_blanks && cell.empty()) continue;
-      cells_.push_back(cell);
+      const char* const start = std::exchange(begin, end + 1);
+      if (by_blanks && start == end) continue;
+      const absl::string_view cell = cells_.emplace_back() =
+          by_blanks ? absl::string_view(start, end - start) : Trimmed(start, end);
       if (absl::StartsWith(cell, "\"") && (!by_blanks || !OpensComment(cells_.front())))
         return false;
     }

@@ -1,5 +1,7 @@
 // The program among pipes, signals and limits.
 
+#include <unistd.h>
+
 #include "absl/strings/str_cat.h"
 #include "tests/support/cli.h"
 
@@ -101,6 +103,15 @@ TEST_F(Cli, ADiskThatFillsLosesNothing) {
   EXPECT_TRUE(File("full/trace.csv") == File("whole/trace.csv"));
   EXPECT_EQ(Shell("ulimit -f 1; $LINKLOOP report whole"), 1);
   EXPECT_TRUE(File("whole/report.html") == File("full/report.html"));
+}
+
+TEST_F(Cli, RefusesAFolderThatCannotBeWritten) {
+  // Root must first give up its right to write anywhere.
+  const char* const as_user = geteuid() == 0 ? "setpriv --bounding-set=-dac_override " : "";
+  if (Shell(absl::StrCat("mkdir -m 555 shut; ", as_user, "test ! -w shut")) != 0)
+    GTEST_SKIP() << "this user can write anywhere";
+  EXPECT_EQ(Shell(absl::StrCat(as_user, "$LINKLOOP run --events log.csv --out shut/run")), 1);
+  EXPECT_EQ(File("stderr"), "linkloop: cannot write shut/run: Permission denied\n");
 }
 
 TEST_F(Cli, RefusesAtOnceWhatIsPastALimit) {

@@ -4,7 +4,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/predict/catalogue.h"
+#include "core/predict/two_hop_bounds.h"
 #include "core/predict/two_hop_index.h"
+#include "core/predict/two_hop_scores.h"
 #include "gmock/gmock.h"
 #include "tests/support/bench.h"
 
@@ -66,7 +68,7 @@ TEST(Neighbourhood, ListsAreTheExactBestOnEveryInstructionSet) {
   });
 }
 
-// Most links point at the first users, so the ranks have two dense parts and a tail.
+// Most links point at the first users, so the ranks have dense parts and a tail.
 TEST(Neighbourhood, IsExactWhereTheIndexIsDense) {
   constexpr uint32_t kUsers = 2600;
   std::mt19937 random(9);
@@ -96,6 +98,67 @@ TEST(Neighbourhood, IsExactWhereTheIndexIsDense) {
       });
     }
   }
+}
+
+// A predictor may see a link that the arm has dropped.
+TEST(Neighbourhood, OffersContactsWhomTheListAdmits) {
+  constexpr uint32_t kUsers = 200;
+  std::mt19937 random(3);
+  Bench seen("adamic-adar");
+  seen.Follow(seen.plain().ChangeAtRandom(random, kUsers, 15'000, 0));
+  Bench unlinked("adamic-adar");
+  unlinked.Follow(unlinked.plain().Change(kUsers, {}));
+  const TwoHopRule rule = {kEitherWay, kOut, kIn,
+                           [](const Graph&, UserId user) { return 1.0 + user % 3; }};
+  std::vector<UserId> everyone(kUsers);
+  std::iota(everyone.begin(), everyone.end(), 0);
+  TwoHopIndex index;
+  index.Build(seen.graph(), everyone, rule);
+  ASSERT_TRUE(index.dense());
+  Shortlist list;
+  list.Open(unlinked.graph(), 0, {.length = kUsers});
+  OfferTwoHopScores(seen.graph(), index, rule, list);
+  EXPECT_EQ(list.best().size(), kUsers - 1);
+}
+
+// So many contacts reach the first ranks that their bounds overflow.
+TEST(TwoHopBounds, GiveUpEveryRankThatCouldReachAFloor) {
+  constexpr uint32_t kContacts = 4000;
+  std::mt19937 random(4);
+  std::vector<double> weights(kContacts);
+  for (double& weight : std::span(weights).subspan(1)) weight = 1.0 / (1 + random() % 4);
+  HeadSets sets;
+  sets.Reset(1, weights);
+  std::vector<double> sums(RankSet::kRanks);
+  for (uint32_t contact = 1; contact < kContacts; ++contact) {
+    std::vector<uint32_t> ranks;
+    for (uint32_t rank = 0; rank < RankSet::kRanks; ++rank) {
+      if (random() % RankSet::kRanks < rank) continue;
+      ranks.push_back(rank);
+      sums[rank] += weights[contact];
+    }
+    sets.Fill(contact, ranks);
+  }
+  std::vector<uint32_t> contacts(kContacts);
+  std::iota(contacts.begin(), contacts.end(), 0);
+  ForEachInstructionSet([&] {
+    TwoHopBounds bounds(sets, contacts, 0);
+    std::vector<double> found(RankSet::kRanks);
+    std::vector<uint32_t> ranks;
+    for (const double floor : {sums[20], sums[400]}) {
+      for (bounds.TakeHighest(floor, ranks); !ranks.empty(); bounds.TakeHighest(floor, ranks)) {
+        std::vector<double> exact(ranks.size());
+        bounds.Sum(ranks, exact);
+        for (size_t i = 0; i < ranks.size(); ++i) found[ranks[i]] += exact[i];
+      }
+      for (uint32_t rank = 0; rank < RankSet::kRanks; ++rank) {
+        if (sums[rank] >= floor || found[rank] > 0) {
+          ASSERT_EQ(found[rank], sums[rank]) << rank;
+        }
+      }
+      EXPECT_EQ(found[450], 0);
+    }
+  });
 }
 
 TEST(Neighbourhood, TakesEitherSideInAnyOrientation) {

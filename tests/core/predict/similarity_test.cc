@@ -106,15 +106,17 @@ TEST(Nearest, IsExactWhileReadingLittleOfAHub) {
 
 TEST(Content, GivesTheCosineOfAllTextSoFar) {
   constexpr uint32_t kUsers = 330;
-  constexpr uint32_t kTerms = 60;
+  constexpr uint32_t kTerms = 200;
   std::mt19937 random(6);
   Bench bench("content");
   Dense counts(kUsers, Scores(kTerms));
   for (const uint32_t arrivals : {kUsers, 0U}) {
     std::vector<Word> words(1500);
     for (Word& word : words) {
-      word = {static_cast<UserId>(random() % (kUsers - 10)),
-              static_cast<uint32_t>(random() % (1 + random() % (1 + random() % kTerms)))};
+      // At first there are only rare terms and one that nearly all use, which need not be read.
+      const size_t term = arrivals == 0 ? random() % (1 + random() % (1 + random() % 60))
+                                        : random() % 2 * (random() % kTerms);
+      word = {static_cast<UserId>(random() % (kUsers - 10)), static_cast<uint32_t>(term)};
       ++counts[word.user][word.term];
     }
     bench.text().Add(words);

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/predict/catalogue.h"
 #include "gmock/gmock.h"
+#include "hwy/targets.h"
 #include "sim/output/export.h"
 #include "sim/run/merge.h"
 #include "sim/run/study.h"
@@ -257,6 +258,18 @@ TEST_F(Shards, MergeIntoTheUnshardedRun) {
     EXPECT_EQ(Hashes("merged"), Hashes("fresh"));
     EXPECT_EQ(Contents(scratch_ / "merged/report.html"), Contents(scratch_ / "fresh/report.html"));
   }
+}
+
+TEST_F(Shards, MergeSaysThatTheyRanOnDifferentProcessors) {
+  const auto targets = hwy::SupportedAndGeneratedTargets();
+  if (targets.size() < 2) GTEST_SKIP() << "this processor has one instruction set";
+  RunShard("a", 0, 2);
+  hwy::SetSupportedTargetsForTest(targets[1]);
+  RunShard("b", 1, 2);
+  hwy::SetSupportedTargetsForTest(0);
+  ASSERT_EQ(Join({"a", "b"}), "");
+  EXPECT_THAT(Contents(scratch_ / "merged/report.html"),
+              HasSubstr("Parts ran on different kinds of processor"));
 }
 
 TEST_F(Shards, MergeNamesWhatIsMissingRepeatedOrMismatched) {
