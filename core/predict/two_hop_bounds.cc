@@ -182,6 +182,7 @@ void TakeHighestOf(uint16_t* HWY_RESTRICT totals, uint16_t least, uint32_t first
     any = any || !hn::AllFalse(d, hn::Gt(top, hn::Set(d, least - 1)));
   }
   if (!any) return;
+  // The cut is the highest top that kTaken tops reach.
   for (const uint16_t top : tops) {
     size_t below = 0;
     for (size_t column = 0; column < kColumns; column += hn::Lanes(d))

@@ -105,7 +105,8 @@ void TwoHopIndex::SumPotentials(const Graph& graph, const TwoHopRule& rule, Note
 }
 
 void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
-  // Complemented bits of the potential, then the user.
+  // The complemented bits of the potential, raised by two steps against round-off, and then the
+  // user.
   std::vector<uint64_t> keys(std::min<size_t>(paths_, graph.users()) + 1);
   size_t size = 0;
   const auto take = [&](UserId user) {
@@ -140,6 +141,7 @@ uint32_t TwoHopIndex::CountDenseParts(const Graph& graph, Users audience,
                                       const TwoHopRule& rule) const {
   constexpr double kPathsAUse = 8;
   constexpr double kPathsASet = 10;
+  constexpr double kPathsABit = 4;
   const size_t stride = audience.size() / 128 + 1;
   double uses = 0;
   double paths = 0;
@@ -155,7 +157,7 @@ uint32_t TwoHopIndex::CountDenseParts(const Graph& graph, Users audience,
   for (std::span<const float> rest = potentials_; !rest.empty(); ++parts) {
     const std::span part = rest.first(std::min<size_t>(rest.size(), RankSet::kRanks));
     const double share = std::reduce(part.begin(), part.end(), 0.0) / all;
-    if (paths * share < cost + 4 * share * static_cast<double>(paths_)) break;
+    if (paths * share < cost + kPathsABit * share * static_cast<double>(paths_)) break;
     rest = rest.subspan(part.size());
   }
   return parts;

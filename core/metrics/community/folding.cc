@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <utility>
 
 namespace linkloop {
 
@@ -25,7 +24,7 @@ void Folding::Split(const Graph& graph, Users users) {
     const uint32_t follows = neighbours == 1 ? 1 : 0;
     unordered_[nodes] = {user, neighbours, VolumeOf(graph.degrees(user))};
     followers_[followers].user = user;
-    node_of_[user] = nodes | -follows;
+    node_of_[user] = nodes | (follows * kFolded);
     nodes += 1 - follows;
     followers += follows;
   }
@@ -35,14 +34,15 @@ void Folding::Split(const Graph& graph, Users users) {
 
 void Folding::Fold(const Graph& graph) {
   for (Follower& follower : followers_) follower.leader = graph.neighbours(follower.user).front();
-  for (auto& [user, leader] : followers_) {
-    const Volume volume = VolumeOf(graph.degrees(user));
-    if (node_of_[leader] == kFolded) {  // The first of a pair on their own.
-      node_of_[leader = user] = unordered_.size();
-      unordered_.push_back({user, 1, volume});
+  for (Follower& follower : followers_) {
+    const Volume volume = VolumeOf(graph.degrees(follower.user));
+    if (node_of_[follower.leader] == kFolded) {  // The first of a pair on their own leads it.
+      follower.leader = follower.user;
+      node_of_[follower.user] = unordered_.size();
+      unordered_.push_back({follower.user, 1, volume});
       continue;
     }
-    Node& node = unordered_[node_of_[leader]];
+    Node& node = unordered_[node_of_[follower.leader]];
     --node.arcs;
     node.volume += volume;
   }
@@ -63,12 +63,17 @@ void Folding::Order(Draws draws) {
   std::vector<std::span<const Node>> runs;
   for (std::span<const Node> rest = unordered_; !rest.empty();) {
     const size_t size = std::min(length, rest.size());
-    runs.push_back(std::exchange(rest, rest.subspan(size)).first(size));
+    runs.push_back(rest.first(size));
+    rest = rest.subspan(size);
     std::swap(runs.back(), runs[draws.Below(runs.size(), runs.size())]);
   }
   nodes_.resize(unordered_.size());
   for (const std::span<const Node> run : runs) {
-    for (const Node& node : run) nodes_[node_of_[node.leader] = next[class_of(node)]++] = node;
+    for (const Node& node : run) {
+      const uint32_t place = next[class_of(node)]++;
+      node_of_[node.leader] = place;
+      nodes_[place] = node;
+    }
   }
 }
 

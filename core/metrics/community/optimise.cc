@@ -87,12 +87,16 @@ struct Result {
   int64_t cut;
 };
 
-// `settled` says that single nodes have already moved as they would.
+// `settled` says that single users have already moved as they would.
 Result Refine(const Level& level, std::vector<Label> start, bool settled, Tally& tally) {
   Partition partition(std::move(start), level.volumes());
   if (!settled) MoveNodes(level, partition, tally);
   const Grouping parts = Parts(level, partition, tally);
-  if (parts.count == level.nodes()) return {partition, level.Cut(partition.labels())};
+  if (parts.count == level.nodes()) {
+    // A user with followers may move though neither they nor any follower would alone.
+    if (settled) return Refine(level, partition.labels(), /*settled=*/false, tally);
+    return {partition, level.Cut(partition.labels())};
+  }
 
   const Grouping communities = GroupByLabel(partition.labels());
   std::vector<Label> coarse_start(parts.count);
@@ -129,8 +133,10 @@ std::vector<uint32_t> FirstAlike(std::span<const Folding::Node> nodes, const Par
   thread_local std::vector<uint32_t> first;  // By label.
   first.resize(std::max(first.size(), partition.labels().size()));
   std::vector<uint32_t> alike(nodes.size());
-  for (size_t node = nodes.size(); node-- > 0;)
-    first[alike[node] = partition[nodes[node].leader]] = node;
+  for (size_t node = nodes.size(); node-- > 0;) {
+    alike[node] = partition[nodes[node].leader];
+    first[alike[node]] = node;
+  }
   for (uint32_t& label : alike) label = first[label];
   return alike;
 }
@@ -154,12 +160,9 @@ std::vector<uint32_t> Heirs(std::span<const Folding::Node> nodes, std::span<cons
   for (uint32_t community = 0; community < claims.size(); ++community) {
     if (claims[community] == Tally::kNoLabel) continue;
     uint32_t& heir = heirs[claims[community]];
-    if (heir == Tally::kNoLabel) {
-      heir = community;
-    } else {
-      claims[leads[community] > leads[heir] ? std::exchange(heir, community) : community] =
-          Tally::kNoLabel;
-    }
+    uint32_t loser = community;
+    if (heir == Tally::kNoLabel || leads[community] > leads[heir]) std::swap(heir, loser);
+    if (loser != Tally::kNoLabel) claims[loser] = Tally::kNoLabel;
   }
   return claims;
 }

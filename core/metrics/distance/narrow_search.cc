@@ -26,13 +26,13 @@ bool NarrowSearch::Run(const Graph& graph, Users sources, uint8_t longest) {
     room_.resize(size_t{graph.users()} + 1);
     hops_.resize(graph.users(), ~uint64_t{0});
   }
-  wide_ = 0;
+  wide_ = false;
   for (size_t i = 0; i < sources.size(); ++i) {
     wave_[sources[i]] |= 1 << i;
     visited_.adder()(sources[i]);
   }
   for (uint8_t level = 0; true; ++level) {
-    TakeLevel(level);
+    TakeLevel(graph.users(), level);
     if (frontier_.empty() || level > longest) return frontier_.empty();
     Spread(graph);
   }
@@ -50,12 +50,12 @@ void NarrowSearch::Spread(const Graph& graph) {
       }
     }
   };
-  wide_ = 6 * frontier_.size() > graph.users() ? graph.users() : 0;
-  if (wide_ > 0) return spread([](UserId /*target*/) {});
+  wide_ = 6 * frontier_.size() > graph.users();
+  if (wide_) return spread([](UserId /*target*/) {});
   spread(visited_.adder());
 }
 
-void NarrowSearch::TakeLevel(uint8_t level) {
+void NarrowSearch::TakeLevel(uint32_t users, uint8_t level) {
   // What has been seen changes only in the second loop, so the first need not wait for itself.
   auto* next = room_.data();
   const auto take = [&next, wave = wave_.data(), seen = seen_.data()](UserId user) {
@@ -63,8 +63,11 @@ void NarrowSearch::TakeLevel(uint8_t level) {
     *next = {user, bits};
     next += bits != 0 ? 1 : 0;
   };
-  for (UserId user = 0, all = wide_; user < all; ++user) take(user);
-  visited_.Drain(take);
+  if (wide_) {
+    for (UserId user = 0; user < users; ++user) take(user);
+  } else {
+    visited_.Drain(take);
+  }
   frontier_ = {room_.data(), next};
   if (frontier_.empty()) return;
 

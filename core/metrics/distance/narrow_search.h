@@ -31,11 +31,11 @@ class NarrowSearch {
 
  private:
   void Spread(const Graph& graph);
-  void TakeLevel(uint8_t level);
+  void TakeLevel(uint32_t users, uint8_t level);
 
   std::vector<uint8_t> wave_;  // By user: the sources that arrive at this level.
   UserSet visited_;            // Those users, unless the wave is wide.
-  uint32_t wide_ = 0;          // If it is, the number of all users.
+  bool wide_ = false;
   std::vector<uint8_t> seen_;
   std::vector<uint64_t> hops_;
   std::vector<std::pair<UserId, uint8_t>> room_;

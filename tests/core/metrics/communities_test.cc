@@ -57,6 +57,23 @@ TEST(Communities, ASearchMergesAndSplitsThemAndKeepsTheirLabels) {
     EXPECT_EQ(network.communities().labels()[user], before[user]);
 }
 
+// No hub would leave its followers, and no follower their hub.
+TEST(Communities, ASearchJoinsStarsThatAreEachACommunity) {
+  constexpr UserId kStars = 2400;
+  constexpr UserId kSize = 10;
+  std::vector<Link> stars;
+  std::vector<Link> pairs;
+  for (UserId user = 0; user < kStars * kSize; ++user) {
+    if (user % kSize != 0) stars.push_back({user, user / kSize * kSize});
+    if (user % (2 * kSize) == 0) pairs.push_back({user, user + kSize});
+  }
+  PlainGraph plain;
+  Network network(2, {});
+  network.Apply(plain.Change(kStars * kSize, stars));
+  network.Apply(Reoptimising(plain.Change(0, pairs)));
+  EXPECT_EQ(network.Measure().at("communities"), kStars / 2);
+}
+
 TEST(Communities, StayAsGoodAsAPlantedPartitionThatGrows) {
   constexpr uint32_t kGroups = 12;
   std::mt19937 random(5);
