@@ -29,7 +29,7 @@ LOGS = {
 }
 PREDICTORS = """random popularity common-neighbors jaccard adamic-adar local-path katz global-lhn
 matrix-forest pagerank salsa user-knn item-knn implicit-mf""".split()  # noqa: SIM905
-WITHOUT_PEER = ["cbcf", "splr", "shortest-path"]
+WITHOUT_PEER = ["cbcf", "cbcf-plus", "splr", "factblr", "shortest-path"]
 OPTIONS = [
     "",
     "--weak-ties 0.5 --long-tail 0.5 --diversity 0.5",
@@ -50,6 +50,10 @@ start = time.process_time()
 rows = pandas.read_csv(sys.argv[1], sep=" ", header=None)
 pandas.factorize(pandas.concat([rows[0], rows[1]]))
 print(time.process_time() - start)"""
+TABLE = """import sys, time, pandas
+start = time.process_time()
+pandas.read_csv(sys.argv[1], dtype=str)
+print(time.process_time() - start)"""
 JSON = """import sys, time, json
 start = time.process_time()
 for line in open(sys.argv[1]): json.loads(line)
@@ -63,11 +67,22 @@ def own(graph, audience, ids):
         yield contacts[audience[first : first + 1000]] @ graph
 path, warmup, step = sys.argv[2:]
 frame = pandas.read_csv(path, sep=" ", header=None)
-for events, predictor in (path, "adamic-adar"), (frame, "adamic-adar"), (path, own):
+def timed(work):
     start = time.process_time()
-    linkloop.run(events=events, predictors=predictor, warmup=warmup + "s", step=step + "s",
-                 replicates=1, threads=1, quiet=True).trace
-    print(time.process_time() - start)"""
+    result = work()
+    print(time.process_time() - start)
+    return result
+def run(events, predictor):
+    result = linkloop.run(events=events, predictors=predictor, warmup=warmup + "s",
+                          step=step + "s", replicates=1, threads=1, quiet=True)
+    return result, result.trace
+result, _ = timed(lambda: run(path, "adamic-adar"))
+timed(lambda: run(frame, "adamic-adar"))
+timed(lambda: run(path, own))
+timed(lambda: run(path, "pagerank"))
+timed(lambda: result.graph("adamic-adar"))
+timed(lambda: linkloop.evaluate(events=path, split="80%", predictors="adamic-adar", threads=1,
+                                quiet=True))"""
 
 
 class Bench:
@@ -197,6 +212,13 @@ class Bench:
                 self.run("--events", made_up.write_log(self.scratch / "shape", events, link)),
             ]
         yield ["Higgs in 8,640 steps", self.run(*self.log("Higgs"), "--step=1m")]
+        measure(
+            self.args.linkloop, "generate", "--events=150000", "--out", self.scratch / "text.csv"
+        )
+        yield [
+            "`content` on 150,000 generated events, whose texts have few distinct words",
+            self.run("--events", self.scratch / "text.csv", "--predictors=content"),
+        ]
         yield [
             "CollegeMsg with exact distances",
             self.run(*self.log("CollegeMsg"), "--distance-sources=all"),
@@ -238,6 +260,11 @@ class Bench:
                 made_up.write_tweets(self.scratch / "json", 50_000),
                 JSON,
             ),
+            (
+                "100,000 made-up tweets in twarc's CSV",
+                made_up.write_tweet_table(self.scratch / "csv", 100_000),
+                TABLE,
+            ),
         ):
             own = measure(
                 "taskset", "-c", 0, self.args.linkloop, "inspect", "--events", path, runs=3
@@ -278,6 +305,9 @@ class Bench:
             "The same from Python, with `.trace`",
             "With a DataFrame",
             "With common neighbours in SciPy",
+            "With `pagerank`",
+            "`.graph()`",
+            "`evaluate` from Python",
         ]
         yield from (
             [name, seconds(float(cpu))]
@@ -294,6 +324,23 @@ class Bench:
             )
             yield [f"`export --graph` as `.{form}`", seconds(cost.cpu)]
         yield ["`report`", seconds(measure(self.args.linkloop, "report", self.out).cpu)]
+        self.run(*self.log("Higgs"), "--step=10s")
+        yield [
+            "`report` on 51,840 steps",
+            seconds(measure(self.args.linkloop, "report", self.out).cpu),
+        ]
+        yield [
+            "`run` with `pagerank`",
+            seconds(self.run(*self.log("Higgs"), "--predictors=pagerank").cpu),
+        ]
+        evaluate = [
+            "evaluate",
+            *self.log("Higgs")[:2],
+            "--split=80%",
+            "--predictors=adamic-adar",
+            "--threads=1",
+        ]
+        yield ["`evaluate`", seconds(measure(self.args.linkloop, *evaluate).cpu)]
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Inputs of shapes that the real logs lack."""
 
+import csv
 import json
 import random
 import time
@@ -55,4 +56,32 @@ def write_tweets(path: Path, count: int) -> Path:
         for number in range(count):
             original = {"retweeted_status": tweet(count + number // 9)} if number % 3 else {}
             print(json.dumps(tweet(number) | original, separators=(",", ":")), file=file)
+    return path
+
+
+def write_tweet_table(path: Path, count: int) -> Path:
+    """As twarc's CSV, at about 1 KB a tweet. Most are retweets."""
+    draws = random.Random(1)
+
+    def row(number: int) -> dict[str, object]:
+        author, other = (10**17 + int(draws.paretovariate(0.3)) % 50_000 for _ in range(2))
+        return {
+            "id": 10**18 + number,
+            "conversation_id": 10**18 + number,
+            "referenced_tweets.retweeted.id": 10**18 + count + number // 9 if number % 3 else "",
+            "author_id": author,
+            "in_reply_to_user_id": "",
+            "retweeted_user_id": other if number % 3 else "",
+            "quoted_user_id": "",
+            "created_at": time.strftime("%FT%T.000Z", time.gmtime(START + number)),
+            "text": "some words, about nothing " * 5,
+            "entities.mentions": json.dumps([{"username": f"u{other}", "id": str(other)}]),
+            "author.username": f"u{author}",
+            **{f"field_{i}": ["http://example.org/a/b.png", i, ""][i % 3] for i in range(66)},
+        }
+
+    with path.open("w", newline="") as file:
+        table = csv.DictWriter(file, list(row(0)))
+        table.writeheader()
+        table.writerows(map(row, range(count)))
     return path
