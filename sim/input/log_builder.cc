@@ -22,8 +22,9 @@ constexpr Duration kLongestSilence = 10 * kYear;
 // Beyond this many events in the open step of a stream, those past the tolerance are passed on.
 constexpr size_t kMostPending = 1 << 18;
 
-// So many events in a row that carry on from before a leap show that its time was wrong.
-constexpr uint32_t kMostStranded = 20;
+// So many events bear out a leap ahead in a stream. Where fewer do, so many late ones for each show
+// that their time was wrong.
+constexpr size_t kWitnesses = 20;
 
 std::string UsualName(absl::string_view type) {
   return std::string(TwitterType(type).value_or(type));
@@ -99,11 +100,7 @@ absl::Status LogBuilder::Add(const RawEvent& event) {
   } else if (users_.Same(event.source, event.target)) {
     counts.set_self_interactions(counts.self_interactions() + 1);
   } else {
-    Spelling& recent =
-        recent_types_[event.type.empty()
-                          ? 0
-                          : static_cast<size_t>(event.type.front() + 3 * event.type.back()) %
-                                recent_types_.size()];
+    Spelling& recent = RecentLike(event.type);
     if (!recent.type || !std::ranges::equal(event.type, recent.text, std::equal_to())) {
       LINKLOOP_ASSIGN(recent.type, TypeOf(event.type));
       recent.text = std::string(event.type);
@@ -112,6 +109,11 @@ absl::Status LogBuilder::Add(const RawEvent& event) {
   }
   counts.set_rows(counts.rows() + 1);
   return absl::OkStatus();
+}
+
+LogBuilder::Spelling& LogBuilder::RecentLike(absl::string_view type) {
+  const size_t ends = type.empty() ? 0 : type.front() + 3 * type.back();
+  return recent_types_[ends % recent_types_.size()];
 }
 
 absl::StatusOr<LogBuilder::Type> LogBuilder::TypeOf(absl::string_view type) {
@@ -145,11 +147,7 @@ absl::Status LogBuilder::Take(const RawEvent& event, Type type) {
     return absl::OkStatus();
   }
   if (event.time < released_) return DropLate(event.time);
-  if (following_) {
-    leap_.reset();
-    if (latest_.second != 0 && event.time - latest_.first > following_->step)
-      leap_ = {latest_.first};
-  }
+
   if (pending_.size() == kMostEvents) {
     return Invalid("a log can have at most 500 million events; narrow it with --from or --until");
   }
@@ -158,16 +156,23 @@ absl::Status LogBuilder::Take(const RawEvent& event, Type type) {
   earliest_ = std::min(earliest_, {event.time, event.place});
   latest_ = std::max(latest_, {event.time, event.place});
   users_.Add(event.source, event.target, pending_);
-  return following_ ? ReleaseDue() : absl::OkStatus();
+  if (!following_) return absl::OkStatus();
+  if (witnesses_.size() == kWitnesses) witnesses_.pop_front();
+  witnesses_.push_back(event.time);
+  late_in_a_row_ = 0;
+  return ReleaseDue();
 }
 
 absl::Status LogBuilder::DropLate(Time time) {
   summary().set_late(summary().late() + 1);
-  if (leap_ && time >= leap_->from && ++leap_->stranded == kMostStranded) {
+  const size_t ahead = std::ranges::count_if(
+      witnesses_, [&](Time other) { return other - time > following_->step; });
+  ++late_in_a_row_;
+  if (ahead > 0 && ahead < kWitnesses && late_in_a_row_ >= kWitnesses * ahead) {
     return Spoilt(Where(latest_.second), " (", FormatTime(latest_.first),
-                  ") has closed the steps of the events after it, which go on from ",
-                  FormatTime(leap_->from),
-                  "; mend it or leave it out with --until, and start again with --overwrite");
+                  ") has closed the steps of the events after it, such as one at ",
+                  FormatTime(time),
+                  "; mend that time or sort the stream, and start again with --overwrite");
   }
   return CheckLosses(/*ended=*/false);
 }

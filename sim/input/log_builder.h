@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -89,19 +90,15 @@ class LogBuilder {
     std::optional<Type> type;
   };
 
-  // An event of a stream that lies over a step ahead of all others, until a later one bears it out.
-  struct Leap {
-    Time from;
-    uint32_t stranded = 0;  // The events that are late because of it.
-  };
-
   LogBuilder(Time from, Time until, std::optional<Posts> posts, EventLog& log)
       : from_(from), until_(until), posts_(std::move(posts)), log_(&log) {}
 
   std::string Where(uint64_t place) const;
   absl::Status Reject(uint64_t place, const absl::Status& status);
   absl::StatusOr<Type> TypeOf(absl::string_view type);
+  Spelling& RecentLike(absl::string_view type);
   absl::Status Take(const RawEvent& event, Type type);
+
   absl::Status DropLate(Time time);
   absl::Status ReleaseDue();
   absl::Status Release(Time until);
@@ -129,7 +126,8 @@ class LogBuilder {
   std::optional<Following> following_;
   Time released_ = kEarliest;  // All events before it have been.
   size_t most_pending_ = 0;
-  std::optional<Leap> leap_;
+  std::deque<Time> witnesses_;  // The last events that came in time.
+  size_t late_in_a_row_ = 0;
 };
 
 }  // namespace linkloop

@@ -68,8 +68,9 @@ bool IsSpreadsheetDate(absl::string_view cell) {
 
 // The forms of a day whose order is in doubt. `%Y` refuses a year of two digits, since that falls
 // outside the range of times.
-constexpr std::array kMonthFirst = {"%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m.%d.%Y"};
-constexpr std::array kDayFirst = {"%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d.%m.%Y", "%d.%m.%y"};
+constexpr std::array kMonthFirst = {"%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y", "%m.%d.%Y"};
+constexpr std::array kDayFirst = {"%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y",
+                                  "%d-%m-%y", "%d.%m.%Y", "%d.%m.%y"};
 constexpr std::array kYearFirst = {"%y/%m/%d", "%y-%m-%d", "%y.%m.%d"};
 
 // Takes the minutes and seconds out of a date, leaving `hour`, and returns them.
@@ -110,6 +111,7 @@ absl::StatusOr<DateOrder> DateOrder::Named(absl::string_view name) {
   if (name.empty()) return order;
   if (name != "dmy" && name != "mdy" && name != "ymd")
     return UnknownName("date order", name, {"dmy", "mdy", "ymd"});
+  order.given = true;
   order.month_first = name == "mdy";
   order.year_first = name == "ymd";
   return order;
@@ -117,14 +119,16 @@ absl::StatusOr<DateOrder> DateOrder::Named(absl::string_view name) {
 
 absl::Status DateOrder::CheckSettled() const {
   if (!doubt.empty() && !month_first) {
-    return Invalid("every date reads both ways, as ", Quoted(doubt),
-                   " does; give --date-order dmy if the day comes first, ",
-                   year_first ? "or mdy if the month does" : "mdy if the month does, or ymd");
+    return Invalid(
+        "every date reads both ways, as ", Quoted(doubt),
+        " does; give --date-order dmy if the day comes first, ",
+        short_year.empty() ? "or mdy if the month does" : "mdy if the month does, or ymd");
   }
-  if (year_first || 2 * by_year.length() >= by_day.length()) return absl::OkStatus();
-  return Invalid("the dates start at ", FormatTime(by_day.first),
-                 " if the day comes first, and lie far closer together, from ",
-                 FormatTime(by_year.first), ", if the year does; give --date-order dmy or ymd");
+  constexpr double kClearly = 1.25;
+  if (short_year.empty() || month_first == true || by_year.sum > kClearly * by_day.sum)
+    return absl::OkStatus();
+  return Invalid("dates such as ", Quoted(short_year),
+                 " may have the day or the year first; give --date-order dmy or ymd");
 }
 
 absl::StatusOr<TimestampReader> TimestampReader::For(absl::string_view unit, DateOrder& order) {
@@ -208,7 +212,7 @@ absl::StatusOr<Time> TimestampReader::ReadDate(absl::string_view cell) {
 
 absl::StatusOr<Time> TimestampReader::ParseAnyDate(absl::string_view text) {
   if (const std::optional<Time> time = needs_order_ ? std::nullopt : ParseDate(text)) return *time;
-  if (order_->year_first == true) {
+  if (order_->year_first) {
     const std::optional<Time> time = ParseDate(text, kYearFirst);
     if (time) return *time;
     return BadRow(Quoted(text), " is not a time with the year first");
@@ -237,18 +241,16 @@ absl::StatusOr<Time> TimestampReader::ParseAnyDate(absl::string_view text) {
 }
 
 void TimestampReader::TryYearFirst(absl::string_view text, Time by_day) {
-  if (order_->year_first) return;
+  if (order_->given || by_day == kEndOfTime) return;
   const std::optional<Time> by_year = ParseDate(text, kYearFirst);
-  if (!by_year || by_day == kEndOfTime) {
-    order_->year_first = false;
-    return;
-  }
+  if (!by_year) return;
+  if (order_->short_year.empty()) order_->short_year = std::string(text);
   order_->by_day.Add(by_day);
   order_->by_year.Add(*by_year);
 }
 
 std::string TimestampReader::Describe() const {
-  if (order_->year_first == true && !unit_) return "dates with the year first";
+  if (order_->year_first && !unit_) return "dates with the year first";
   if (!needs_order_ || !order_->month_first) return unit_ ? kUnits[*unit_].name : "dates";
   return *order_->month_first ? "dates with the month first" : "dates with the day first";
 }

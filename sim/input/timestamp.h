@@ -1,7 +1,7 @@
 #ifndef LINKLOOP_SIM_INPUT_TIMESTAMP_H_
 #define LINKLOOP_SIM_INPUT_TIMESTAMP_H_
 
-#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -16,13 +16,15 @@ namespace linkloop {
 
 // Whether 03/04/21 has the day, the month or the year first. It holds for all the files of a log.
 struct DateOrder {
-  // From the earliest of some times to the latest.
-  struct Extent {
-    void Add(Time time) { *this = {std::min(first, time), std::max(last, time)}; }
-    Duration length() const { return std::max<Duration>(last - first, 0); }
+  // How far some times jump, each from the one before.
+  struct Jumps {
+    void Add(Time time) {
+      sum += std::abs(static_cast<double>(time - last.value_or(time)));
+      last = time;
+    }
 
-    Time first = kLatest;
-    Time last = kEarliest;
+    std::optional<Time> last;
+    double sum = 0;
   };
 
   // `name` is dmy, mdy, ymd or empty.
@@ -38,11 +40,13 @@ struct DateOrder {
   bool can_wait = true;  // For a later date to settle it, and then perhaps for a second reading.
   std::string doubt;     // The first date that was taken with the day first for want of knowing.
 
-  // No single date tells 21/03/11 from 11/03/21, but the wrong order spreads days over years. So
-  // both readings are followed while every date has both.
-  std::optional<bool> year_first;
-  Extent by_day;
-  Extent by_year;
+  bool given = false;
+  bool year_first = false;  // Only ever given.
+
+  // No single date tells 21/03/11 from 11/03/21, but in the wrong order the dates jump by years.
+  std::string short_year;  // The first that reads both with the day and with the year first.
+  Jumps by_day;
+  Jumps by_year;
 };
 
 // Reads the cells of a time column: dates, or numbers that count from 1970.

@@ -67,12 +67,13 @@ TEST_F(Cli, AStreamWaitsForLateEventsAndCountsThoseTooLate) {
 }
 
 TEST_F(Cli, AStreamStopsAtAWrongTimeThatClosesTheStepsOfOthers) {
-  ASSERT_EQ(Shell("awk -F, -v OFS=, 'NR > 1 && $3 > 500 && !done++ {print $1, $2, 90000} 1' "
-                  "log.csv > leap.csv"),
-            0);
-  EXPECT_EQ(Shell(absl::StrCat("$LINKLOOP run --events - --out out", kClock, "< leap.csv")), 1);
-  EXPECT_THAT(File("stderr"), HasSubstr("(1970-01-02T01:00:00Z) has closed the steps"));
-  EXPECT_THAT(File("stderr"), testing::Not(HasSubstr("--resume")));
+  for (const char* rows : {"NR == 400", "NR == 400 || NR == 401", "NR == 2"}) {
+    EXPECT_EQ(Shell(absl::StrCat("awk -F, -v OFS=, '", rows, " {print $1, $2, 3600} 1' log.csv | ",
+                                 "$LINKLOOP run --events - --overwrite --out out", kClock)),
+              1);
+    EXPECT_THAT(File("stderr"), HasSubstr("(1970-01-01T01:00:00Z) has closed the steps")) << rows;
+    EXPECT_THAT(File("stderr"), testing::Not(HasSubstr("--resume")));
+  }
 }
 
 TEST_F(Cli, ARunThatIsKilledAgainAndAgainEndsAsOneThatWasNot) {

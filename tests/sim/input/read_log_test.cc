@@ -154,6 +154,13 @@ TEST(ReadLog, TellsTwoDigitYearsFromDays) {
   EXPECT_EQ(Read("a,b,21-03-11\nb,c,21-03-12\n", "date_order: 'ymd'"),
             "2021-03-11T00:00:00Z a>b@0s;b>c@1d;");
   EXPECT_THAT(Read("source,target,time\na,b,11/03/04\nb,c,11/03/05\n"), HasSubstr("or ymd"));
+  std::string monthly = "source,target,time\n";
+  for (int month = 0; month < 36; ++month)
+    absl::StrAppend(&monthly, "a,b,", 19 + month / 12, ".", 1 + month % 12, ".01\n");
+  for (const std::string& log :
+       {monthly, year_first + "c,d,01/05/2021 10:00\n", std::string("a,b,21-03-11\n")})
+    EXPECT_THAT(Read(log), HasSubstr("--date-order dmy or ymd"));
+  EXPECT_THAT(Read("a,b,2021-04-01\n", "until: '21/04/30'"), HasSubstr("--date-order dmy or ymd"));
   EXPECT_EQ(Read("source,target,time\na,b,31/12/20\nb,c,01/01/21\n"),
             "2020-12-31T00:00:00Z a>b@0s;b>c@1d;");
 }
