@@ -112,10 +112,11 @@ void Total(const RankSet* sets, const uint8_t* units, Contacts contacts, uint16_
       more += units[contact];
       group.sets[i] = &sets[contact];
     }
-    if ((load += more) > UINT8_MAX || size == groups.size()) {
+    if (load + more > UINT8_MAX || size == groups.size()) {
       AddGroups({groups.data(), std::exchange(size, 0)}, totals);
-      load = more;
+      load = 0;
     }
+    load += more;
     hn::Store(subsets, d, groups[size].units.data());
     groups[size++].sets = group.sets;
   }

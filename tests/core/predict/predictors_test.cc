@@ -126,7 +126,8 @@ TEST(TwoHopBounds, GiveUpEveryRankThatCouldReachAFloor) {
   constexpr uint32_t kContacts = 4000;
   std::mt19937 random(4);
   std::vector<double> weights(kContacts);
-  for (double& weight : std::span(weights).subspan(1)) weight = 1.0 / (1 + random() % 4);
+  for (double& weight : std::span(weights).subspan(1))
+    weight = 1 / static_cast<double>(1 + random() % 4);
   HeadSets sets;
   sets.Reset(1, weights);
   std::vector<double> sums(RankSet::kRanks);
