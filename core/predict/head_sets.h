@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace linkloop {
@@ -44,9 +45,8 @@ class HeadSets {
 
   void Fill(uint32_t contact, std::span<const uint32_t> ranks) {
     RankSet* const sets = &sets_[contact];
-    const RankSet none = sets_.front();  // Copying it is quicker than clearing.
     const size_t stride = weights_.size();
-    for (uint32_t part = 0; part < parts_; ++part) sets[part * stride] = none;
+    for (uint32_t part = 0; part < parts_; ++part) sets[part * stride] = {};
     for (const uint32_t rank : ranks)
       sets[rank / RankSet::kRanks * stride].Add(rank % RankSet::kRanks);
   }

@@ -103,9 +103,7 @@ void Total(const RankSet* sets, const uint8_t* units, Contacts contacts, uint16_
     auto subsets = hn::Zero(d);
     int more = 0;
     for (size_t i = 0; i < TwoHopBounds::kGroup; ++i) {
-      const RankSet& soon = sets[contacts[std::min(first + i + kAhead, contacts.size() - 1)]];
-      hwy::Prefetch(&soon.bytes.front());
-      hwy::Prefetch(&soon.bytes.back());
+      hwy::Prefetch(&sets[contacts[std::min(first + i + kAhead, contacts.size() - 1)]]);
       const uint32_t contact = contacts[first + i];
       const auto has_it = hn::TestBit(hn::Iota(d, 0), hn::Set(d, 1 << i));
       subsets = hn::Add(subsets, hn::IfThenElseZero(has_it, hn::Set(d, units[contact])));
