@@ -136,8 +136,7 @@ void TwoHopIndex::RankTargets(const Graph& graph, const TwoHopRule& rule) {
   }
 }
 
-// Only speed hangs on this. A part is dense if its sets spare the audience more than they cost, and
-// there is at most one set for every two paths, which bounds their memory.
+// Only speed hangs on this. A part is dense if its sets spare the audience more than they cost.
 uint32_t TwoHopIndex::CountDenseParts(const Graph& graph, Users audience,
                                       const TwoHopRule& rule) const {
   constexpr double kPathsAUse = 8;
@@ -154,9 +153,10 @@ uint32_t TwoHopIndex::CountDenseParts(const Graph& graph, Users audience,
   }
   const double cost = kPathsAUse * uses + kPathsASet * static_cast<double>(contacts_.size());
   const double all = std::reduce(potentials_.begin(), potentials_.end(), 0.0);
+  const size_t most_sets = std::max<size_t>(paths_ / 2, 1 << 18);  // Bounds their memory.
   uint32_t parts = 0;
   for (std::span<const float> rest = potentials_;
-       !rest.empty() && parts < paths_ / (2 * contacts_.size()); ++parts) {
+       !rest.empty() && parts < most_sets / contacts_.size(); ++parts) {
     const std::span part = rest.first(std::min<size_t>(rest.size(), RankSet::kRanks));
     const double share = std::reduce(part.begin(), part.end(), 0.0) / all;
     if (paths * share < cost + kPathsABit * share * static_cast<double>(paths_)) break;

@@ -239,7 +239,8 @@ class Bench:
             ("MathOverflow", "--predictors adamic-adar"),
         ):
             one, two = (
-                self.run(*self.log(name), *flags.split(), "--threads", n).wall for n in (1, 2)
+                self.run(*self.log(name), *flags.split(), "--threads", n, runs=3).wall
+                for n in (1, 2)
             )
             yield [
                 f"{name}, `{flags}`",
