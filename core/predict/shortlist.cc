@@ -55,10 +55,10 @@ void Shortlist::Probe(Users probes) {
   for (const UserId other : probes) probed_[other] = 0;
 }
 
-void Shortlist::Insert(UserId other, double score) {
+void Shortlist::Insert(UserId other, double score, uint64_t tie_break) {
   if (probing()) probed_[other] = score;
   if (probing() || Withdrawn(other)) return;
-  const Candidate candidate = {other, RoundedScore(score), TieBreak(other)};
+  const Candidate candidate = {other, RoundedScore(score), tie_break};
   if (room() > 0) {
     ++size_;
   } else if (!Better(candidate, best_[size_ - 1])) {
@@ -69,8 +69,7 @@ void Shortlist::Insert(UserId other, double score) {
   *place = candidate;
   if (room() > 0) return;
   floor_ = LeastThatRoundsTo(best_.back().score);
-  if (places_.empty())
-    above_last_ = std::bit_cast<double>(std::bit_cast<uint64_t>(floor_) + 2 * kHalfScoreStep);
+  above_last_ = std::bit_cast<double>(std::bit_cast<uint64_t>(floor_) + 2 * kHalfScoreStep);
 }
 
 void Shortlist::Fill() {

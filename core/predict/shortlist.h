@@ -79,15 +79,18 @@ class Shortlist {
   // No score below this can get in. It is positive, and only rises.
   double floor() const { return floor_; }
 
-  // Whether a score would only tie with the last entry, and lose, for the user with this hash. It
-  // reads nothing else about them.
-  bool LosesTie(double score, uint64_t hash) const {
-    return score < above_last_ && ties_.Bits(hash) < best_.back().tie_break;
-  }
-
   // Anyone may be offered, once.
   void Offer(UserId other, double score) {
-    if (score >= floor_ && Admits(other)) Insert(other, score);
+    if (score >= floor_ && Admits(other)) Insert(other, score, TieBreak(other));
+  }
+
+  // The same for a caller who has their hash at hand. Nothing else is read about someone who only
+  // ties with the last entry, and loses.
+  void Offer(UserId other, uint64_t hash, double score) {
+    if (score < floor_) return;
+    const uint64_t tie_break = places_.empty() ? ties_.Bits(hash) : TieBreak(other);
+    if (score < above_last_ && tie_break < best_.back().tie_break) return;
+    if (Admits(other)) Insert(other, score, tie_break);
   }
 
   bool takes_negative() const { return fill_ && room() > 0; }
@@ -130,7 +133,7 @@ class Shortlist {
  private:
   bool Withdrawn(UserId other) const { return withdrawn_ != nullptr && (*withdrawn_)[other]; }
   void AdmitAll();
-  void Insert(UserId other, double score);
+  void Insert(UserId other, double score, uint64_t tie_break);
 
   const Graph* graph_ = nullptr;
   const std::vector<bool>* withdrawn_ = nullptr;
@@ -140,8 +143,7 @@ class Shortlist {
   std::span<const uint32_t> places_;
   Draws sampling_;
   double floor_ = 0;
-  double above_last_ =
-      0;  // The least score that beats the last of a full list whose ties are drawn.
+  double above_last_ = 0;         // The least score that beats the last of a full list.
   std::vector<Candidate> best_;   // The first `size_`, best first.
   std::vector<uint16_t> barred_;  // By user: equal to `stamp_` for those who are no candidates.
   uint16_t stamp_ = 0;

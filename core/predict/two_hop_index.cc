@@ -56,11 +56,14 @@ void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& ru
   for (size_t number = 0; number < weights.size(); ++number)
     weights[number] = contacts_[number].weight;
   head_sets_.Reset(parts, std::move(weights));
-  tbb::parallel_for(tbb::blocked_range<size_t>(0, contact_users_.size(), 512),
-                    [&](const auto& range) {
-                      for (size_t i = range.begin(); i < range.end(); ++i)
-                        ListTargets(i + 1, graph.side(contact_users_[i], rule.onward));
-                    });
+  const auto targets_of = [&](size_t i) { return graph.side(contact_users_[i], rule.onward); };
+  const auto list = [&](const tbb::blocked_range<size_t>& range) {
+    for (size_t i = range.begin(); i < range.end(); ++i) {
+      if (i + 4 < range.end()) __builtin_prefetch(targets_of(i + 4).data());
+      ListTargets(i + 1, targets_of(i));
+    }
+  };
+  tbb::parallel_for(tbb::blocked_range<size_t>(0, contact_users_.size(), 512), list);
   if (!rule.over_union) return;
   sizes_.resize(RoundUp(targets(), 64));
   for (uint32_t rank = 0; rank < targets(); ++rank) {

@@ -81,7 +81,11 @@ class Sums {
     if (numbers.size() < contacts.size() + kGroup) numbers.resize(contacts.size() + kGroup);
     numbers_ = {numbers.data(), (contacts.size() + kGroup - 1) / kGroup * kGroup};
     std::fill_n(&numbers[contacts.size()], kGroup, 0);
-    for (size_t i = 0; i < contacts.size(); ++i) numbers[i] = index.number_of(contacts[i]);
+    uint32_t* next = numbers.data();
+    for (const UserId contact : contacts) {
+      *next = index.number_of(contact);
+      hwy::Prefetch(&index.contact(*next++));
+    }
     thread_local std::vector<double> sums;  // All zero between users.
     sums.resize(std::max<size_t>(sums.size(), index.targets() + RankSet::kRanks));
     sums_ = sums.data();
@@ -213,7 +217,7 @@ class Sums {
 
   void OfferOne(uint32_t rank, double sum) {
     const double score = over_union_ ? sum / (size_ + index_.sizes()[rank] - sum) : sum;
-    if (!list_.LosesTie(score, index_.hash(rank))) list_.Offer(index_.target(rank), score);
+    list_.Offer(index_.target(rank), index_.hash(rank), score);
   }
 
   const TwoHopIndex& index_;

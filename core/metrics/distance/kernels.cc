@@ -54,10 +54,14 @@ HWY_INLINE hn::Vec<Bytes> OneFurther(const HopRow& row, size_t offset) {
 void Spread(const Graph& graph, const Frontier& frontier, AlignedLanes* HWY_RESTRICT lanes,
             UserSet::Adder mark) {
   const Words d;
+  const bool outgrows_cache = graph.users() * sizeof(AlignedLanes) > 8 << 20;
   for (size_t i = 0; i < frontier.size(); ++i) {
     if (i + 16 < frontier.size()) {
       graph.Prefetch(frontier[i + 16].user);
       hwy::Prefetch(graph.out(frontier[i + 8].user).data());
+    }
+    if (outgrows_cache && i + 2 < frontier.size()) {
+      for (const UserId target : graph.out(frontier[i + 2].user)) hwy::Prefetch(&lanes[target]);
     }
     const LaneSet visit = frontier[i].lanes;
     for (const UserId target : graph.out(frontier[i].user)) {
