@@ -91,13 +91,12 @@ class TwoHopIndex {
   std::vector<uint64_t> hashes_;
   std::vector<float> potentials_;  // By rank, rounded up.
   std::vector<double> sizes_;
-  std::vector<uint32_t> rank_of_;
+  std::vector<uint32_t> rank_of_;  // By user.
   HeadSets head_sets_;
 
   // Used while building.
   UserSet marks_;
   std::vector<double> reached_;  // By user, the potential. All 0 between rounds.
-
   size_t paths_ = 0;
 };
 

@@ -147,7 +147,6 @@ absl::Status LogBuilder::Take(const RawEvent& event, Type type) {
     return absl::OkStatus();
   }
   if (event.time < released_) return DropLate(event.time);
-
   if (pending_.size() == kMostEvents) {
     return Invalid("a log can have at most 500 million events; narrow it with --from or --until");
   }

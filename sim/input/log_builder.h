@@ -98,7 +98,6 @@ class LogBuilder {
   absl::StatusOr<Type> TypeOf(absl::string_view type);
   Spelling& RecentLike(absl::string_view type);
   absl::Status Take(const RawEvent& event, Type type);
-
   absl::Status DropLate(Time time);
   absl::Status ReleaseDue();
   absl::Status Release(Time until);
