@@ -47,7 +47,6 @@ PredictorKind NeighbourhoodKind(std::string name, std::string help,
                 return std::make_unique<Neighbourhood>(
                     TwoHopRule{.contacts = SideNamed(settings.at("user_side")),
                                .onward = Reversed(SideNamed(settings.at("candidate_side"))),
-                               .inward = SideNamed(settings.at("candidate_side")),
                                .weight = weight,
                                .over_union = over_union});
               },

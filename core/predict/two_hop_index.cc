@@ -67,7 +67,7 @@ void TwoHopIndex::Build(const Graph& graph, Users audience, const TwoHopRule& ru
   if (!rule.over_union) return;
   sizes_.resize(RoundUp(targets(), 64));
   for (uint32_t rank = 0; rank < targets(); ++rank) {
-    sizes_[rank] = static_cast<double>(graph.side(targets_[rank], rule.inward).size());
+    sizes_[rank] = static_cast<double>(graph.side(targets_[rank], Reversed(rule.onward)).size());
   }
 }
 

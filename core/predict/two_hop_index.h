@@ -23,11 +23,10 @@ namespace linkloop {
 struct TwoHopRule {
   Side contacts;  // Of the user.
   Side onward;    // From a contact to the targets.
-  Side inward;    // The reverse.
   double (*weight)(const Graph& graph, UserId contact);
 
-  // Whether the score is the sum over the size of the union of `contacts` and `inward`, rather
-  // than the sum itself. The weights must then be 1.
+  // Whether the score is the sum over the size of the union of the user's contacts and those
+  // who lead to the target, rather than the sum itself. The weights must then be 1.
   bool over_union = false;
 };
 
@@ -64,7 +63,7 @@ class TwoHopIndex {
   uint32_t rank_of(UserId user) const { return rank_of_[user]; }  // Or kNoRank.
   uint64_t hash(uint32_t rank) const { return hashes_[rank]; }
 
-  // By rank, the size of the inward side, if the rule is over the union. Padded to a multiple
+  // By rank, how many users lead to the target, if the rule is over the union. Padded to a multiple
   // of 64.
   const double* sizes() const { return sizes_.data(); }
 

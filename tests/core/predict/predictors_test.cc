@@ -85,8 +85,8 @@ TEST(Neighbourhood, IsExactWhereTheIndexIsDense) {
     std::vector<UserId> everyone(kUsers);
     std::iota(everyone.begin(), everyone.end(), 0);
     index.Build(bench.graph(), everyone,
-                {kEitherWay, kOut, kIn, [](const Graph&, UserId) { return 1.0; }});
-    ASSERT_GT(index.head_sets().parts(), 1);
+                {kEitherWay, kOut, [](const Graph&, UserId) { return 1.0; }});
+    ASSERT_EQ(index.head(), 4 * RankSet::kRanks);
     for (const UserId user : {299, 900}) {
       const Scores scores = NeighbourhoodScores(bench.plain(), name, user, kEitherWay, kIn);
       ForEachInstructionSet([&] {
@@ -108,7 +108,7 @@ TEST(Neighbourhood, OffersContactsWhomTheListAdmits) {
   seen.Follow(seen.plain().ChangeAtRandom(random, kUsers, 15'000, 0));
   Bench unlinked("adamic-adar");
   unlinked.Follow(unlinked.plain().Change(kUsers, {}));
-  const TwoHopRule rule = {kEitherWay, kOut, kIn,
+  const TwoHopRule rule = {kEitherWay, kOut,
                            [](const Graph&, UserId user) { return 1.0 + user % 3; }};
   std::vector<UserId> everyone(kUsers);
   std::iota(everyone.begin(), everyone.end(), 0);
