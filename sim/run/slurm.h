@@ -16,13 +16,13 @@ namespace linkloop {
 struct SlurmOptions {
   uint32_t shards = 0;
   std::vector<std::string> program;  // The words that start linkloop on a node.
-  std::vector<std::string> sbatch;   // Further arguments for both jobs.
+  std::vector<std::string> sbatch;   // Further arguments; see DivideSbatchOptions().
 };
 
 struct SlurmJobs {
   std::string array;
   std::string merge;
-  std::filesystem::path folder;  // Of the shards, the scripts and their output.
+  std::filesystem::path logs;  // Their folder, or the pattern that --output gave sbatch.
 };
 
 // Checks the scenario and its log first. A task that is requeued resumes from its checkpoints.

@@ -66,7 +66,8 @@ await '[[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]'
 
 "$linkloop" generate --events 60000 --out "it's a log.csv"
 study=(--events "it's a log.csv" --predictors cbcf --sweep accept=0.02,0.1 --replicates 2)
-"$linkloop" submit --shards 2 --sbatch=--time=10 "${study[@]}" --out "the run" | tee submitted
+"$linkloop" submit --shards 2 --sbatch=--time=10 --sbatch=--array=%2 "${study[@]}" \
+  --out "the run" | tee submitted
 task=$(grep -oE 'job [0-9]+' submitted | head -n 1 | cut -d ' ' -f 2)_0
 
 await '[[ -s "the run/shards/0/journals/arm-1-replicate-0.pb" ]]'
@@ -82,3 +83,16 @@ cmp whole/trace.csv "the run/trace.csv"
 
 "$linkloop" submit --shards 2 "${study[@]}" --out "the run" --resume --seed 2 2>refusal && exit 1
 grep 'seed: 1, not 2' refusal
+
+# The user's dependency must not replace the merge's own, nor their array make the merge one.
+first=$(sbatch --parsable --hold --wrap=true)
+SBATCH_ARRAY_INX=0-5 "$linkloop" submit --shards 2 --sbatch=-Qa0-1%1 --sbatch=--dep \
+  --sbatch="afterok:$first" "${study[@]}" --out later
+squeue --noheader --format='%j %K %E' | tee queue
+grep "^linkloop 0-1%1 afterok:$first" queue
+grep "^linkloop-merge N/A afterany:$((first + 1))" queue
+
+# MaxArraySize is 1001 by default.
+"$linkloop" submit --shards 1001 --sbatch=--hold "${study[@]}" --out widest
+"$linkloop" submit --shards 1002 "${study[@]}" --out too-wide 2>refusal && exit 1
+grep MaxArraySize refusal

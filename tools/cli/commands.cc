@@ -124,7 +124,7 @@ absl::Status Commands::Submit(const StudyOptions& study, const SlurmOptions& slu
       "Submitted", {{"shards", absl::StrCat("job ", jobs.array, ", an array of ", slurm.shards)},
                     {"merge", absl::StrCat("job ", jobs.merge, ", which writes ",
                                            RunFolder(study.out).report().string())},
-                    {"their logs", jobs.folder.string()}}));
+                    {"their logs", jobs.logs.string()}}));
 }
 
 absl::Status Commands::Merge(const MergeOptions& options) const {
