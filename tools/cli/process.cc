@@ -1,5 +1,6 @@
 // The program's dealings with its process.
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,6 +16,14 @@ namespace linkloop {
 namespace {
 
 volatile std::sig_atomic_t caught_signal = 0;
+
+// A new file gets the lowest free descriptor. If that were a closed standard stream's, then what is
+// printed would go into the file. So /dev/null takes the place of each closed stream.
+void OpenClosedStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) == -1) open("/dev/null", O_RDWR);
+  }
+}
 
 // The first signal asks a run to stop at a checkpoint. A second Ctrl-C ends it at once.
 void CatchSignals() {
@@ -32,6 +41,7 @@ void CatchSignals() {
 }  // namespace
 
 int Main(const std::vector<std::string>& program, const std::vector<std::string>& arguments) {
+  OpenClosedStreams();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   if (!arguments.empty() && arguments.front() == "run") CatchSignals();
   const Console console = {.print = [](const std::string& text) { return WriteFile("-", text); },
