@@ -59,6 +59,8 @@ class FactBlr final : public Predictor {
     const double epochs = epochs_ * (cold ? 1 : std::min(1.0, kEpochsPerChange * changed));
     fit_.objective = 0;
     while (graph.links() > 0 && fit_.iterations < epochs) {
+      if (request.on_iteration)
+        request.on_iteration(fit_.iterations, static_cast<uint32_t>(std::ceil(epochs)));
       fit_.objective = RunEpoch(graph, draws.For(2 + fit_.iterations++));
     }
     PrepareScores(graph);

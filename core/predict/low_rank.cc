@@ -48,7 +48,9 @@ class LowRank : public Predictor {
     Problem problem = Pose(graph, request, staleness_.Reset(graph));
     const LeastSquares::Options options = {static_cast<uint32_t>(Number("rank")), problem.lambda,
                                            problem.confidence, Number("tolerance")};
-    solver_.Fit(graph, options, problem.weights, request.rules.sampling.For(0));
+    solver_.Fit(graph, options, problem.weights, request.rules.sampling.For(0), [&](uint32_t done) {
+      if (request.on_iteration) request.on_iteration(done, std::nullopt);
+    });
     sweeps_ = solver_.sweeps();
     objective_ = problem.scale * solver_.objective();
     problem.beyond.trusts = std::bind_front(&LeastSquares::Trusts, &solver_);

@@ -35,6 +35,9 @@ struct Request {
   // Whether each list will be just the best under `rules` among the candidates in the graph given.
   // Otherwise lists may bar further accounts, or be probed.
   bool plain_lists = false;
+  // If set, a Prepare() that fits a model calls it before each iteration, with the number of those
+  // that are done, and their total if that is known.
+  std::function<void(uint32_t done, std::optional<uint32_t> total)> on_iteration{};
 };
 
 // Opens the list of the i-th of some users, passes it to `offer`, and takes what it then holds.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -79,6 +80,7 @@ class Evaluator {
     for (; chance_.replicate < table_.repeats; ++chance_.replicate) {
       if (evaluation_.has_links() && chance_.replicate > 0)
         LINKLOOP_TRY(split_.Hide(evaluation_.holdout(), chance_));
+      ReportTask("measuring the training graph", std::nullopt);
       BuildGraph();
       if (wanted_.Any({"auc"}) || !options_.roc.empty())
         roc_.emplace(split_, listing_.undirected(), chance_.For(Purpose::kTestPairs));
@@ -134,6 +136,12 @@ class Evaluator {
     return absl::OkStatus();
   }
 
+  void ReportTask(const std::string& task, std::optional<double> done) const {
+    if (table_.repeats == 1) return options_.on_task(task, done);
+    options_.on_task(
+        absl::StrCat("repeat ", chance_.replicate + 1, " of ", table_.repeats, ", ", task), done);
+  }
+
   bool NeedsCommunities() const { return wanted_.Any({"mc", "icgc", "crecall", "err_ia"}); }
 
   void BuildGraph() {
@@ -183,13 +191,15 @@ class Evaluator {
 
   absl::StatusOr<Readings> MeasurePredictor(const PredictorSpec& spec, ScoreTable::Row& row) {
     const Graph& graph = graph_->graph();
-    Ranker ranker(listing_, chance_.replicate, split_, *graph_, row.name, spec);
+    Ranker ranker(listing_, chance_.replicate, split_, *graph_, row.name, spec,
+                  std::bind_front(&Evaluator::ReportTask, this));
     Readings readings;
     if (table_.columns.size() > 1 || !wanted_.Any({"auc"})) {
       LINKLOOP_ASSIGN(const Ranking ranking, ranker.Rank(Everyone(graph.users())));
       const Lists lists = {ranking.shown, graph.users(), listing_.top_k()};
       if (chance_.replicate == 0) options_.on_ranked(row.name, lists.served(), graph.users());
       const std::vector<Link> added = listing_.undirected() ? BothWays(lists.shown) : ranking.shown;
+      ReportTask(Printable(row.name) + ": measuring", std::nullopt);
       readings = MeasureNetwork(added);
       SetRatio(readings, "coverage", static_cast<int64_t>(lists.served()), graph.users());
       const Surroundings around = {graph, labels_, communities_, split_.text};

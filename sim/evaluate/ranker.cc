@@ -1,6 +1,7 @@
 #include "sim/evaluate/ranker.h"
 
 #include <algorithm>
+#include <mutex>
 #include <numeric>
 #include <utility>
 
@@ -67,10 +68,12 @@ std::vector<UserId> Everyone(uint32_t users) {
 }
 
 Ranker::Ranker(const proto::Listing& options, uint32_t repeat, const Split& split,
-               const TrackedGraph& graph, std::string name, const PredictorSpec& spec)
+               const TrackedGraph& graph, std::string name, const PredictorSpec& spec,
+               OnTask on_task)
     : split_(split),
       graph_(graph.graph()),
       name_(std::move(name)),
+      on_task_(std::move(on_task)),
       averages_(options.undirected() && !spec.kind->symmetric),
       predictor_(spec.Make()) {
   const Chance chance = {options.seed(), repeat};
@@ -81,11 +84,20 @@ Ranker::Ranker(const proto::Listing& options, uint32_t repeat, const Split& spli
   predictor_->Observe(graph_, graph.last_change());
 }
 
-absl::Status Ranker::Serve(const Request& request, Take take) {
+absl::Status Ranker::Serve(Request request, Take take) {
   LINKLOOP_TRY(CheckStop());
+  const std::string label = Printable(name_) + ": ";
+  on_task_(label + "preparing", std::nullopt);
+  request.on_iteration = [&](uint32_t done, std::optional<uint32_t> total) {
+    if (total) return on_task_(label + "fitting", static_cast<double>(done) / *total);
+    on_task_(absl::StrCat(label, "fitting, iteration ", done + 1), std::nullopt);
+  };
   const absl::Status status = predictor_->Prepare(graph_, request);
   LINKLOOP_TRY(At(name_ + ": ", status));
   const Users users = request.audience;
+  const std::string scoring = label + (request.plain_lists ? "making lists" : "scoring pairs");
+  std::mutex mutex;
+  size_t served = 0;
   tbb::parallel_for(size_t{0}, users.size(), Predictor::kBatch, [&](size_t first) {
     if (stop_requested) return;
     const Users batch = users.subspan(first, std::min(Predictor::kBatch, users.size() - first));
@@ -94,6 +106,9 @@ absl::Status Ranker::Serve(const Request& request, Take take) {
       list.Open(graph_, batch[i], request.rules);
       take(first + i, list, offer);
     });
+    const std::scoped_lock lock(mutex);
+    served += batch.size();
+    on_task_(scoring, static_cast<double>(served) / static_cast<double>(users.size()));
   });
   return CheckStop();
 }

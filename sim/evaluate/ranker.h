@@ -12,6 +12,7 @@
 #include "core/metrics/network.h"
 #include "core/predict/catalogue.h"
 #include "proto/offline.pb.h"
+#include "sim/evaluate/offline.h"
 #include "sim/evaluate/split.h"
 
 namespace linkloop {
@@ -26,7 +27,7 @@ class Ranker {
  public:
   // `graph` has just been built from the split's training links.
   Ranker(const proto::Listing& options, uint32_t repeat, const Split& split,
-         const TrackedGraph& graph, std::string name, const PredictorSpec& spec);
+         const TrackedGraph& graph, std::string name, const PredictorSpec& spec, OnTask on_task);
 
   // In the order of the users.
   absl::StatusOr<Ranking> Rank(Users users);
@@ -37,7 +38,7 @@ class Ranker {
  private:
   using Take = absl::FunctionRef<void(size_t i, Shortlist&, absl::FunctionRef<void(Shortlist&)>)>;
 
-  absl::Status Serve(const Request& request, Take take);
+  absl::Status Serve(Request request, Take take);
   absl::StatusOr<Ranking> RankOneWay(Users users, const ListRules& rules);
   absl::StatusOr<Ranking> RankBothWays(Users users);
   absl::Status RankAmong(Users users, std::span<const Link> pairs, Ranking& ranking);
@@ -46,6 +47,7 @@ class Ranker {
   const Split& split_;
   const Graph& graph_;
   std::string name_;
+  OnTask on_task_;
   bool averages_;
   ListRules rules_;
   std::unique_ptr<Predictor> predictor_;

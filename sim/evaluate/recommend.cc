@@ -79,7 +79,8 @@ absl::Status Run(const proto::Recommendation& recommendation, const OfflineOptio
   split.Build({}, graph);
   std::vector<std::pair<std::string, Ranking>> rankings;
   for (const auto& [name, spec] : predictors) {
-    LINKLOOP_ASSIGN(Ranking ranking, Ranker(listing, 0, split, graph, name, spec).Rank(users));
+    Ranker ranker(listing, 0, split, graph, name, spec, options.on_task);
+    LINKLOOP_ASSIGN(Ranking ranking, ranker.Rank(users));
     options.on_ranked(name, Lists{ranking.shown}.served(), users.size());
     rankings.emplace_back(name, std::move(ranking));
   }

@@ -4,6 +4,8 @@
 #include <span>
 
 #include "absl/strings/str_replace.h"
+#include "sim/evaluate/evaluate.h"
+#include "sim/evaluate/recommend.h"
 #include "tests/support/cli.h"
 
 namespace linkloop {
@@ -34,6 +36,34 @@ class Offline : public Cli {
 };
 
 double Number(const Row& row, const std::string& column) { return std::stod(row.at(column)); }
+
+TEST_F(Offline, ReportsProgressWhileFittingAndScoring) {
+  std::map<std::string, std::vector<double>> shares;  // By task. An unknown share is -1.
+  OfflineOptions options;
+  options.out = scratch_ / "table.csv";
+  options.on_task = [&](const std::string& task, std::optional<double> done) {
+    shares[task].push_back(done.value_or(-1));
+  };
+  proto::Recommendation recommendation;
+  proto::Listing& listing = *recommendation.mutable_listing();
+  listing.mutable_input()->add_events(scratch_ / "log.csv");
+  listing.add_predictor("cbcf");
+  listing.add_predictor("factblr:epochs=4");
+  Require(Recommend(recommendation, options));
+  EXPECT_THAT(shares["cbcf: fitting, iteration 2"], ElementsAre(-1));
+  EXPECT_THAT(shares["factblr:epochs=4: fitting"], ElementsAre(0, 0.25, 0.5, 0.75));
+  const std::vector<double> lists = shares["cbcf: making lists"];
+  ASSERT_GT(lists.size(), 1);
+  EXPECT_TRUE(std::ranges::is_sorted(lists));
+  EXPECT_EQ(lists.back(), 1);
+
+  proto::Evaluation evaluation;
+  *evaluation.mutable_listing() = listing;
+  evaluation.set_split("80%");
+  evaluation.set_repeats(2);
+  Require(Evaluate(evaluation, options).status());
+  EXPECT_THAT(shares["repeat 2 of 2, cbcf: scoring pairs"], testing::Contains(1));
+}
 
 // a -> b -> c -> d and b -> e, so common neighbours give a: c, e; b: d; c: e; e: c.
 TEST_F(Offline, EvaluatesAGraphSmallEnoughToWorkOut) {

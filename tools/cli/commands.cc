@@ -68,15 +68,17 @@ absl::StatusOr<proto::Scenario> Commands::Scenario() const {
   return scenario;
 }
 
-OfflineOptions Commands::Reporting(const std::string& out, const std::string& roc,
-                                   int threads) const {
+OfflineOptions Commands::Reporting(const std::string& out, const std::string& roc, int threads,
+                                   ProgressBar& bar) const {
   return {.out = out,
           .roc = roc,
           .threads = threads,
           .on_read =
               [this](const std::vector<Fact>& facts) { console_.say(FormatFacts("Read", facts)); },
+          .on_task = std::bind_front(&ProgressBar::ShowTask, &bar),
           .on_ranked =
-              [this](const std::string& name, uint64_t served, uint64_t asked) {
+              [this, &bar](const std::string& name, uint64_t served, uint64_t asked) {
+                bar.Clear();
                 console_.say(absl::StrCat(Printable(name), ": lists for ", Grouped(served), " of ",
                                           Counted(asked, "user"), "\n"));
               }};
@@ -174,16 +176,20 @@ absl::Status Commands::Generate(const std::string& out, const std::string& group
 
 absl::Status Commands::Evaluate(const std::string& out, const std::string& roc, int threads) const {
   LINKLOOP_ASSIGN(const auto evaluation, JobFrom<proto::Evaluation>(flags_));
-  LINKLOOP_ASSIGN(const ScoreTable scores,
-                  linkloop::Evaluate(evaluation, Reporting(out, roc, threads)));
+  ProgressBar bar(console_);
+  const absl::StatusOr<ScoreTable> scores =
+      linkloop::Evaluate(evaluation, Reporting(out, roc, threads, bar));
+  bar.Clear();
+  LINKLOOP_TRY(scores.status());
   if (out == "-" || roc == "-") return absl::OkStatus();
   console_.say(out.empty() ? "\n" : "Wrote " + out + "\n\n");
-  return console_.print(DescribeScores(scores));
+  return console_.print(DescribeScores(*scores));
 }
 
 absl::Status Commands::Recommend(const std::string& out, int threads) const {
   LINKLOOP_ASSIGN(const auto recommendation, JobFrom<proto::Recommendation>(flags_));
-  return linkloop::Recommend(recommendation, Reporting(out, "", threads));
+  ProgressBar bar(console_);
+  return linkloop::Recommend(recommendation, Reporting(out, "", threads, bar));
 }
 
 absl::Status Commands::List() const { return console_.print(DescribeCatalogue()); }

@@ -15,6 +15,7 @@
 #include "sim/run/slurm.h"
 #include "sim/scenario/options.h"
 #include "tools/cli/console.h"
+#include "tools/cli/progress_bar.h"
 
 namespace linkloop {
 
@@ -44,7 +45,8 @@ class Commands {
 
  private:
   absl::StatusOr<proto::Scenario> Scenario() const;
-  OfflineOptions Reporting(const std::string& out, const std::string& roc, int threads) const;
+  OfflineOptions Reporting(const std::string& out, const std::string& roc, int threads,
+                           ProgressBar& bar) const;
 
   const ScenarioFlags& flags_;
   const Console& console_;

@@ -1,7 +1,9 @@
 #ifndef LINKLOOP_TOOLS_CLI_PROGRESS_BAR_H_
 #define LINKLOOP_TOOLS_CLI_PROGRESS_BAR_H_
 
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
@@ -13,22 +15,29 @@ namespace linkloop {
 class ProgressBar {
  public:
   explicit ProgressBar(const Console& console) : console_(console) {}
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar() { Clear(); }
 
   double seconds() const { return absl::ToDoubleSeconds(absl::Now() - start_); }
 
   void Show(double done) {
+    if (IsDue()) Say(Bar(done, 40));
+  }
+
+  // One of several tasks, with the share of it that is done, if that is known.
+  void ShowTask(const std::string& task, std::optional<double> done) {
     if (!IsDue()) return;
-    constexpr int kWidth = 40;
-    const std::string bar(static_cast<size_t>(done * kWidth), '#');
-    Say(absl::StrFormat("[%-*s] %3.0f%%  %.0f s", kWidth, bar, 100 * done, shown_at_));
+    Say(done ? task + " " + Bar(*done, 20) : absl::StrFormat("%s  %.0f s", task, shown_at_));
   }
 
   void Show(const std::string& line) {
     if (IsDue()) Say(line);
   }
 
-  void Clear() const {
-    if (console_.redraws && shown_at_ > 0) console_.say("\x1b[2K");
+  // Must come before any other text is said. On a terminal, the next progress is then due at once.
+  void Clear() {
+    if (console_.redraws && std::exchange(shown_at_, 0) > 0) console_.say("\x1b[2K");
   }
 
  private:
@@ -39,7 +48,16 @@ class ProgressBar {
     return true;
   }
 
-  void Say(const std::string& line) const { console_.say(line + (console_.redraws ? "\r" : "\n")); }
+  std::string Bar(double done, int width) const {
+    const std::string filled(static_cast<size_t>(done * width), '#');
+    return absl::StrFormat("[%-*s] %3.0f%%  %.0f s", width, filled, 100 * done, shown_at_);
+  }
+
+  // On a terminal, the line replaces the last one, and is cut off if it is too long to fit: the
+  // codes turn wrapping off, erase the old line, and turn wrapping on again.
+  void Say(const std::string& line) const {
+    console_.say(console_.redraws ? "\x1b[?7l\x1b[2K" + line + "\x1b[?7h\r" : line + "\n");
+  }
 
   const Console& console_;
   absl::Time start_ = absl::Now();

@@ -154,7 +154,7 @@ double LeastSquares::SetConfidences(const Graph& graph, std::span<const float> w
 }
 
 void LeastSquares::Fit(const Graph& graph, Options options, std::span<const float> weights,
-                       Draws draws) {
+                       Draws draws, absl::FunctionRef<void(uint32_t)> on_sweep) {
   options_ = options;
   const Twins before = std::move(last_targets());
   // No singular value of such a block, weighted by c, exceeds lambda, so its best factors are 0.
@@ -177,6 +177,7 @@ void LeastSquares::Fit(const Graph& graph, Options options, std::span<const floa
   std::vector<float> target_duals;
   double penalty = Whiten(targets_);
   for (bool settled = false; !settled && sweeps_ < kMostSweeps;) {
+    on_sweep(sweeps_);
     const bool cheap = ++sweeps_ * work < kCheapWork;
     const double tolerance = cheap ? std::min(options.tolerance, 1e-7) : options.tolerance;
     const auto error = static_cast<float>(std::sqrt(tolerance));

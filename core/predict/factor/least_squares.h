@@ -18,6 +18,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "core/draws.h"
 #include "core/graph/graph.h"
 #include "core/predict/factor/dense.h"
@@ -37,7 +38,10 @@ class LeastSquares {
   };
 
   // Starts from the last fit, if there was one. `weights` are by user, or empty for 1.
-  void Fit(const Graph& graph, Options options, std::span<const float> weights, Draws draws);
+  // `on_sweep` is called before each sweep, with the number of those that are done.
+  void Fit(
+      const Graph& graph, Options options, std::span<const float> weights, Draws draws,
+      absl::FunctionRef<void(uint32_t)> on_sweep = [](uint32_t) {});
 
   // The score of v for u is the product of u's SourceRow() and the row of v's twins, over their
   // scale. Those who have no row score 0.
