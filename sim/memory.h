@@ -8,7 +8,11 @@
 
 namespace linkloop {
 
-// In bytes: the least of the machine's, its control group's and its own limits.
+// In bytes: the lesser of `ulimit -v` and `ulimit -d`, or infinity. Unlike the other limits, these
+// also count memory that is mapped but never touched.
+double AddressSpaceLimit();
+
+// In bytes: the least of the machine's memory, the control groups' limit and AddressSpaceLimit().
 double MemoryLimit();
 
 // Refuses work that needs at least `bytes`, if that is more.

@@ -15,6 +15,7 @@
 #include "core/features.h"
 #include "core/predict/catalogue.h"
 #include "core/predict/drawn_order.h"
+#include "core/predict/factor/blas.h"
 #include "core/predict/factor/factor_scores.h"
 #include "core/predict/staleness.h"
 #include "core/status.h"
@@ -45,7 +46,7 @@ class FactBlr final : public Predictor {
   }
 
   absl::Status Prepare(const Graph& graph, const Request& request) override {
-    LINKLOOP_TRY(CheckBlas());
+    LINKLOOP_TRY(PrepareBlas());
     fit_.iterations = 0;
     if (!staleness_.stale()) return absl::OkStatus();
     features_ = request.features != nullptr ? request.features->values.data() : nullptr;
@@ -230,7 +231,9 @@ PredictorKind FactBlrKind() {
                   {"epochs", "the passes of a cold fit", "30", {}, 1, 10'000, /*whole=*/true},
                   WarmStartOption()},
       .make = [](const Settings& settings) { return std::make_unique<FactBlr>(settings); },
-      .bytes_a_factor = 4 * sizeof(float)};
+      // A user has a row as a source and as a target, and the scores copy the latter twice.
+      .bytes_a_factor = 4 * sizeof(float),
+      .most_bytes_a_factor = 22};
 }
 
 }  // namespace linkloop

@@ -15,6 +15,7 @@
 
 #include "core/features.h"
 #include "core/predict/catalogue.h"
+#include "core/predict/factor/blas.h"
 #include "core/predict/factor/clusters.h"
 #include "core/predict/factor/factor_scores.h"
 #include "core/predict/factor/least_squares.h"
@@ -40,7 +41,7 @@ class LowRank : public Predictor {
   void Observe(const Graph& /*graph*/, const Change& change) final { staleness_.Observe(change); }
 
   absl::Status Prepare(const Graph& graph, const Request& request) final {
-    LINKLOOP_TRY(CheckBlas());
+    LINKLOOP_TRY(PrepareBlas());
     sweeps_ = 0;
     if (!staleness_.stale()) return absl::OkStatus();
     scores_ = {};
@@ -190,7 +191,11 @@ PredictorKind LowRankKind(const char* name, const char* help, const char* rank,
   return {.name = name,
           .help = help,
           .options = std::move(options),
-          .make = [](const Settings& settings) { return std::make_unique<Model>(settings); }};
+          .make = [](const Settings& settings) { return std::make_unique<Model>(settings); },
+          // Twins share their rows. Measured: 1.6 bytes on a Twitter log, where most users are
+          // twins, and 13 on a random graph, where none are.
+          .bytes_a_factor = 1,
+          .most_bytes_a_factor = 14};
 }
 
 PredictorOption NuclearPenalty() {

@@ -118,7 +118,10 @@ struct PredictorKind {
   bool needs_text = false;
   bool needs_features = false;  // Whether it does poorly with those from the graph alone.
   bool fills_lists = false;     // Whether it has a candidate for nearly every place.
-  uint32_t bytes_a_factor = 0;  // The least memory for a user, over its option `rank`.
+  // For a predictor that fits factors, whose number is its option `rank`: the least and the most
+  // memory that it takes at its peak, for each user and factor.
+  uint32_t bytes_a_factor = 0;
+  uint32_t most_bytes_a_factor = 0;
 };
 
 }  // namespace linkloop

@@ -9,7 +9,8 @@
 namespace linkloop {
 
 // How many arms and replicates there is room for at once, with graphs of this size. Refuses a run
-// that plainly cannot fit `needed` of them.
+// that plainly cannot fit `needed` of them. If a predictor fits factors, this also sets aside the
+// buffers of OpenBLAS, before the arms can take their room.
 absl::StatusOr<size_t> UnitsThatFit(const Plan& plan, size_t users, size_t links,
                                     size_t needed = 1);
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "tests/support/cli.h"
 
@@ -135,11 +136,64 @@ TEST_F(Cli, RefusesAtOnceWhatIsPastALimit) {
            {"printf '1 2 1600000000\\n2 3 1700000000\\n3 4 1700000001\\n' | $LINKLOOP run --events "
             "- --out y --warmup 1s --step 1s",
             "lengthen --step"}}) {
-    EXPECT_EQ(Shell("export OPENBLAS_NUM_THREADS=1; ulimit -v 1200000; ulimit -t 10; " + command),
-              1)
-        << command;
+    EXPECT_EQ(Shell("ulimit -v 1200000; ulimit -t 10; " + command), 1) << command;
     EXPECT_THAT(File("stderr"), HasSubstr(message));
     EXPECT_FALSE(std::filesystem::exists(scratch_ / "x"));
+  }
+}
+
+TEST_F(Cli, StartsUnderALimitThatLeavesNoRoomForThreadsOfOpenBlas) {
+  if (LINKLOOP_SANITIZE) GTEST_SKIP() << "AddressSanitizer needs terabytes of address space";
+  EXPECT_EQ(Shell("ulimit -v 200000; ulimit -t 10; OPENBLAS_NUM_THREADS=8 $LINKLOOP --version"), 0);
+}
+
+TEST_F(Cli, HasAllItsCoresOnceItHasStarted) {
+  // Opening the pipe for writing waits until the program has opened it too.
+  EXPECT_EQ(Shell("mkfifo pipe; $LINKLOOP inspect --events pipe & exec 3> pipe; "
+                  "grep -h Cpus_allowed: /proc/$$/status /proc/$!/status | uniq -c > cores; "
+                  "cat log.csv >&3; exec 3>&-; wait $!"),
+            0);
+  EXPECT_THAT(File("cores"), HasSubstr("2 Cpus_allowed"));
+}
+
+TEST_F(Cli, FitsFactorsUnderALimitOrSaysWhyNot) {
+  if (LINKLOOP_SANITIZE) GTEST_SKIP() << "AddressSanitizer needs terabytes of address space";
+  for (const char* command :
+       {"run --out out --overwrite --replicates 1 --step 300s", "recommend"}) {
+    const auto under = [&](int megabytes, const char* threads) {
+      return Shell(absl::StrCat("ulimit -v ", megabytes * 1000, "; ulimit -t 20; $LINKLOOP ",
+                                command, " --events log.csv --predictors cbcf,factblr ", threads));
+    };
+    EXPECT_EQ(under(200, ""), 1);
+    EXPECT_THAT(File("stderr"), testing::EndsWith("raise the limit (ulimit -v or -d)\n"));
+    for (const int megabytes : {300, 1000})
+      EXPECT_EQ(under(megabytes, "--threads 64"), 0) << File("stderr");
+  }
+}
+
+TEST_F(Cli, AdvisesFewerThreadsOnlyIfEachHoldsAGraph) {
+  if (LINKLOOP_SANITIZE) GTEST_SKIP() << "AddressSanitizer needs terabytes of address space";
+  Succeeds("generate --events 400000 --users 400000 --out wide.csv");
+  // The factors alone would just fit, so the run is not refused before it starts.
+  for (const int threads : {1, 2}) {
+    EXPECT_EQ(
+        Shell(absl::StrCat(
+            "ulimit -v 830000; $LINKLOOP run --events wide.csv --out out ",
+            "--overwrite --warmup 29d --predictors factblr:rank=120:epochs=1 --threads ", threads)),
+        1);
+    EXPECT_THAT(File("stderr"), HasSubstr("out of memory, with 0.85 GB"));
+    EXPECT_EQ(absl::StrContains(File("stderr"), "fewer --threads"), threads > 1);
+  }
+}
+
+TEST_F(Cli, ClosedStreamsDoNotSpoilItsFiles) {
+  const std::string run = absl::StrCat("run --events log.csv --overwrite", kClock, "--out ");
+  Succeeds(run + "open");
+  for (const char* closing : {">&- 2>&-", "<&- >&- 2>&-", "<&- 2>&-", "2>&-", ">&-"}) {
+    Succeeds(run + "closed " + closing);
+    for (const std::string name : {"/.lock", "/trace.csv"})
+      EXPECT_TRUE(File("closed" + name) == File("open" + name)) << closing;
+    Succeeds("report closed");
   }
 }
 

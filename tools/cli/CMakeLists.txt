@@ -1,6 +1,7 @@
 set(sources commands.cc layout.cc process.cc program.cc text.cc)
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-add_library(linkloop_program STATIC ${sources})
+add_library(linkloop_program STATIC ${sources} start_up.cc)
+# start_up.cc stays an object of its own, which only executables take.
 linkloop_group_by_folder(linkloop_program ${sources})
 target_link_libraries(linkloop_program PUBLIC linkloop_sim PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 

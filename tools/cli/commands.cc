@@ -1,16 +1,22 @@
 #include "tools/cli/commands.h"
 
+#include <functional>
+#include <new>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "core/status.h"
+#include "oneapi/tbb/task_arena.h"
 #include "sim/evaluate/recommend.h"
 #include "sim/input/features.h"
 #include "sim/input/profile.h"
 #include "sim/input/read_log.h"
+#include "sim/memory.h"
 #include "sim/output/figures.h"
 #include "sim/output/log_csv.h"
 #include "sim/output/output_file.h"
 #include "sim/output/run_folder.h"
+#include "sim/output/trace_reader.h"
 #include "sim/places.h"
 #include "sim/run/study.h"
 #include "sim/scenario/override.h"
@@ -47,6 +53,12 @@ absl::StatusOr<Job> JobFrom(const ScenarioFlags& flags) {
 }
 
 }  // namespace
+
+absl::Status OutOfMemory() {
+  return absl::ResourceExhaustedError(absl::StrFormat(
+      "out of memory, with %.3g GB to use; allow the program more, or give it a smaller input",
+      MemoryLimit() / 1e9));
+}
 
 absl::StatusOr<proto::Scenario> Commands::Scenario() const {
   proto::Scenario scenario;
@@ -95,7 +107,11 @@ absl::Status Commands::Run(StudyOptions options) const {
         header.following() ? DescribeStream(header.input()) : DescribeInput(input, header.input());
     if (std::exchange(last_input, described) != described) console_.say(described);
   };
+  // A stream holds all its arms and replicates, however many threads there are.
+  bool threads_hold_graphs = false;
   options.on_start = [&](const proto::Header& header, uint64_t kept) {
+    threads_hold_graphs = !header.following() && UnitsOf(header).size() > 1 &&
+                          tbb::this_task_arena::max_concurrency() > 1;
     bar.Clear();
     describe_input(header);
     console_.say(DescribeRun(header, options.resume ? std::optional(kept) : std::nullopt));
@@ -104,7 +120,15 @@ absl::Status Commands::Run(StudyOptions options) const {
   options.on_closed = [&](uint32_t step, Time end) {
     bar.Show(absl::StrCat("Measured step ", step, ", up to ", FormatTime(end)));
   };
-  const absl::StatusOr<Results> results = RunStudy(scenario, options);
+  absl::StatusOr<Results> results;
+  try {
+    results = RunStudy(scenario, options);
+  } catch (const std::bad_alloc&) {
+    if (!threads_hold_graphs) throw;
+    return absl::ResourceExhaustedError(
+        absl::StrCat(OutOfMemory().message(),
+                     ". Each thread holds an arm's graph, so fewer --threads need less"));
+  }
   bar.Clear();
   LINKLOOP_TRY(results.status());
   if (options.shard) {

@@ -27,6 +27,9 @@ struct ScenarioFlags {
   std::vector<std::pair<const Option*, std::vector<std::string>>> options;
 };
 
+// What to say when memory runs out.
+absl::Status OutOfMemory();
+
 class Commands {
  public:
   Commands(const ScenarioFlags& flags, const Console& console) : flags_(flags), console_(console) {}

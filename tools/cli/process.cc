@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
 #include <iostream>
 
 #include "sim/output/output_file.h"
@@ -56,12 +55,6 @@ int Main(const std::vector<std::string>& program, const std::vector<std::string>
     std::raise(caught_signal);
   }
   return 1;
-}
-
-int Main(int argc, char** argv) {
-  std::error_code unknown;
-  const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe", unknown);
-  return Main({unknown ? argv[0] : self.string()}, {argv + 1, argv + argc});
 }
 
 }  // namespace linkloop

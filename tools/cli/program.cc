@@ -94,7 +94,8 @@ class Program {
   }
 
   void AddThreads(CLI::App& command) {
-    AddNumber(command, "--threads", study_.threads, "The number of threads (default: one a core)");
+    AddNumber(command, "--threads", study_.threads,
+              "The number of threads (default: one a usable core)");
   }
 
   void AddListing(CLI::App& command, const google::protobuf::Descriptor& own,
@@ -273,8 +274,7 @@ absl::Status RunProgram(const std::vector<std::string>& program, std::vector<std
   try {
     return Program(program, console).Run(std::move(arguments));
   } catch (const std::bad_alloc&) {
-    return absl::ResourceExhaustedError(
-        "out of memory; each thread holds a network, so try fewer --threads");
+    return OutOfMemory();
   } catch (const std::exception& error) {
     return Invalid(error.what());
   }

@@ -17,6 +17,9 @@ absl::Status RunProgram(const std::vector<std::string>& program, std::vector<std
 
 // The same for a process of its own, with its streams and signals. Returns the exit status.
 int Main(const std::vector<std::string>& program, const std::vector<std::string>& arguments);
+
+// The same for the main() of an executable, in which OpenBLAS then starts no threads. A shared
+// library cannot link this one.
 int Main(int argc, char** argv);
 
 }  // namespace linkloop

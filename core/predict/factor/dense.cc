@@ -3,45 +3,24 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 
-#include "core/status.h"
+#include "absl/strings/str_cat.h"
 #include "hwy/highway.h"
 #include "oneapi/tbb/blocked_range.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/parallel_reduce.h"
-#include "oneapi/tbb/task_arena.h"
 
-extern "C" {
-void openblas_set_num_threads(int threads);
-int openblas_get_parallel();
-char* openblas_get_corename();
-[[gnu::weak]] int blas_thread_shutdown_();  // Only the threaded builds have it.
-}
+extern "C" char* openblas_get_corename();
 
 namespace linkloop {
 namespace {
 
 constexpr Index kRowsAProduct = 1024;
 
-// oneTBB owns the threads, and the split that OpenBLAS would make of a sum changes its last digits.
-// The threads that it starts on loading would only spin.
-[[gnu::constructor]] void KeepBlasOnOneThread() {
-  openblas_set_num_threads(1);
-  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
-}
-
 }  // namespace
 
 std::string ProcessorKind() {
   return absl::StrCat(hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()),
                       " with OpenBLAS for ", openblas_get_corename());
-}
-
-absl::Status CheckBlas() {
-  if (openblas_get_parallel() != 0 || tbb::this_task_arena::max_concurrency() == 1)
-    return absl::OkStatus();
-  return Invalid(
-      "this is a serial build of OpenBLAS, which gives wrong products when two threads call it; ",
-      "install a threaded one, such as libopenblas0-pthread, or give --threads 1");
 }
 
 void ForEachBlock(Index rows, absl::FunctionRef<void(Index, Index)> work) {

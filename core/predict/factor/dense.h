@@ -2,6 +2,7 @@
 //
 // Eigen hands large products to OpenBLAS, which picks its instructions when the program starts.
 // Rows go in fixed blocks, one call a task, so no result depends on the number of threads.
+// PrepareBlas() must come before any product.
 
 #ifndef LINKLOOP_CORE_PREDICT_FACTOR_DENSE_H_
 #define LINKLOOP_CORE_PREDICT_FACTOR_DENSE_H_
@@ -11,7 +12,6 @@
 #include <string>
 
 #include "absl/functional/function_ref.h"
-#include "absl/status/status.h"
 
 namespace linkloop {
 
@@ -26,9 +26,6 @@ inline FactorView Rows(const Factors& a, Index first, Index count) {
 // The instructions that Highway and OpenBLAS use here. The last digits of scores can depend on
 // them.
 std::string ProcessorKind();
-
-// Comes before any product.
-absl::Status CheckBlas();
 
 // Calls `work(first, count)` for blocks of the rows, as parallel tasks.
 void ForEachBlock(Index rows, absl::FunctionRef<void(Index, Index)> work);
