@@ -78,9 +78,15 @@ WalkRule MatrixForest(const Settings& settings) {
 }
 
 WalkRule PageRank(const Settings& settings) {
-  return [restart = settings.Number("restart")](const Graph& graph, SpectralRadius&) {
+  const double restart = settings.Number("restart");
+  const bool returns = settings.at("dead_ends") == "return";
+  return [=](const Graph& graph, SpectralRadius&) {
     const Walk::Weight onward = Over(1 - restart, graph, kOut);
-    return Walk{.start = onward, .gain = onward, .worth = Always(restart), .jump = 1 - restart};
+    return Walk{.start = onward,
+                .gain = onward,
+                .worth = Always(restart),
+                .jump = 1 - restart,
+                .jumps_back = returns};
   };
 }
 
@@ -136,7 +142,11 @@ PredictorKind MatrixForestKind() {
 
 PredictorKind PageRankKind() {
   return WalkKind("pagerank", "PageRank personalised on the user",
-                  {Share("restart", kRestartHelp, "0.4", 0.01, 0.999)},
+                  {Share("restart", kRestartHelp, "0.4", 0.01, 0.999),
+                   {.name = "dead_ends",
+                    .help = "where a walk goes from a user without out-links",
+                    .usual = "return",
+                    .choices = {"return", "anyone"}}},
                   /*symmetric=*/false, "raise restart", PageRank);
 }
 

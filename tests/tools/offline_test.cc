@@ -295,7 +295,10 @@ TEST_F(Offline, ReproducesTheReferenceTableForThePapersSplit) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "too slow under the sanitizers";
 #endif
-  const std::vector<Row> due = ReadCsv(expected);
+  std::vector<Row> due = ReadCsv(expected);
+  for (Row& row : due) {
+    if (row.at("predictor") == "pagerank") row["predictor"] += ":dead_ends=anyone";
+  }
   std::string names;
   for (const Row& row : std::span(due).subspan(1)) names += "," + row.at("predictor");
   const std::vector<Row> rows = Table(absl::StrReplaceAll(

@@ -32,9 +32,11 @@ struct Walk {
   // no worth.
   Weight gain_backwards{};
 
-  // If not 0, a walk that ends at a user without links goes on from anyone alike. It is worth this
-  // much, and the scores for one user sum to 1.
+  // If not 0, a walk that ends at a user without links jumps, and goes on with this share of its
+  // weight. The scores for one user then sum to 1.
   double jump = 0;
+  // Whether it jumps back to where it started. Otherwise it jumps to anyone alike.
+  bool jumps_back = false;
 };
 
 // A walk laid out on one graph. A state is a user at whom walks can arrive, and the direction in

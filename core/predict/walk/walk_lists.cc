@@ -16,6 +16,7 @@ absl::Status WalkLists::SumJumps(double tolerance) {
   std::vector<double> ends(states_.states());
   for (uint32_t state = 0; state < ends.size(); ++state) ends[state] = states_.gain[state] == 0;
   LINKLOOP_ASSIGN(stranded_, states_.SumsFrom(ends, error));
+  if (walk_.jumps_back) return absl::OkStatus();
 
   // Each user's score for themselves is their worth, which is the same for all.
   after_jump_ = states_.SumsTo(graph_, walk_, error);
@@ -33,20 +34,22 @@ absl::Status WalkLists::SumJumps(double tolerance) {
 }
 
 double WalkLists::AfterJump(UserId user) const {
-  if (walk_.jump == 0) return 0;
+  if (walk_.jump == 0 || walk_.jumps_back) return 0;
   const uint32_t state = states_.state_of[user];
   return state == WalkGraph::kNone ? unreached_ : after_jump_[state];
 }
 
 WalkRows::Source WalkLists::SourceFor(UserId user) const {
   const Users contacts = graph_.side(user, walk_.side);
-  if (contacts.empty()) return {contacts, 1, walk_.jump};
+  if (contacts.empty()) return {contacts, 1, walk_.jumps_back ? 0 : walk_.jump};
   WalkRows::Source source = {contacts, walk_.start(user), 0};
   for (size_t i = 0; walk_.jump > 0 && i < contacts.size(); ++i) {
     const uint32_t state = states_.state_of[contacts[i]];
     const double gain = states_.gain[state];
     source.jump += walk_.jump * source.start * (gain == 0 ? 1 : gain * stranded_[state]);
   }
+  // Each jump back starts the same walks again, so they make a geometric series.
+  if (walk_.jumps_back) source.start /= 1 - std::exchange(source.jump, 0);
   return source;
 }
 

@@ -1,5 +1,5 @@
 // One round's lists from a walk, by rows or by pushes. It adds what neither of those knows: the
-// walks that go on from anyone after ending at a user without links.
+// walks that jump after ending at a user without links.
 
 #ifndef LINKLOOP_CORE_PREDICT_WALK_WALK_LISTS_H_
 #define LINKLOOP_CORE_PREDICT_WALK_WALK_LISTS_H_

@@ -46,9 +46,33 @@ Dense MatrixForest(const PlainGraph& graph, double alpha) {
   return Inverse(matrix);
 }
 
-Dense PageRank(const PlainGraph& graph, double restart) {
+Dense PageRankToAnyone(const PlainGraph& graph, double restart) {
   return Times(restart, SumOfPowers(Times(1 - restart,
                                           Stochastic(AdjacencyOf(graph), 1.0 / graph.users()))));
+}
+
+// Each user has a chain of their own, in which every dead end links to them.
+Dense PageRank(const PlainGraph& graph, double restart) {
+  const Dense step = Stochastic(AdjacencyOf(graph));
+  Dense scores;
+  for (UserId user = 0; user < graph.users(); ++user) {
+    // x = restart e_user + (1 - restart) x P, by iteration.
+    std::vector<double> now(graph.users());
+    for (int sweep = 0; sweep < 70; ++sweep) {
+      std::vector<double> next(graph.users());
+      next[user] = restart;
+      std::vector<bool> goes_on(graph.users());
+      for (const auto [from, to] : graph.links()) {
+        next[to] += (1 - restart) * now[from] * step[from][to];
+        goes_on[from] = true;
+      }
+      for (UserId end = 0; end < graph.users(); ++end)
+        next[user] += goes_on[end] ? 0 : (1 - restart) * now[end];
+      now = std::move(next);
+    }
+    scores.push_back(now);
+  }
+  return scores;
 }
 
 Dense Salsa(const PlainGraph& graph, double restart) {
@@ -79,6 +103,7 @@ const std::map<std::string, std::function<Dense(const PlainGraph&)>>& Formulas()
       {"matrix-forest", [](const PlainGraph& g) { return MatrixForest(g, 0.001); }},
       {"matrix-forest:alpha=0.5", [](const PlainGraph& g) { return MatrixForest(g, 0.5); }},
       {"pagerank", [](const PlainGraph& g) { return PageRank(g, 0.4); }},
+      {"pagerank:dead_ends=anyone", [](const PlainGraph& g) { return PageRankToAnyone(g, 0.4); }},
       {"salsa", [](const PlainGraph& g) { return Salsa(g, 0.99); }},
       {"salsa:restart=0.3", [](const PlainGraph& g) { return Salsa(g, 0.3); }}};
   return formulas;
@@ -137,7 +162,7 @@ Batch AroundHubs(PlainGraph& plain, std::mt19937& random, uint32_t users) {
 }
 
 TEST(Walks, PushesThroughTheSumsOfHubsStayClose) {
-  for (const char* name : {"matrix-forest", "pagerank", "salsa"}) {
+  for (const char* name : {"matrix-forest", "pagerank:dead_ends=anyone", "salsa"}) {
     SCOPED_TRACE(name);
     std::mt19937 random(5);
     Bench bench(std::string(name) + ":method=push:tolerance=0.001");
@@ -152,6 +177,15 @@ TEST(Walks, FollowAChainFarBelowSinglePrecision) {
   for (UserId user = 0; user < 49; ++user) chain[user] = {user, user + 1};
   bench.Follow(bench.plain().Change(50, chain));
   bench.ExpectLists(MatrixForest(bench.plain(), 0.001), 40, 1e-5);
+}
+
+TEST(PageRank, OffersOnlyWhomTheUserCanReachUnlessDeadEndsLeadToAnyone) {
+  for (const auto& [name, entries] : {std::pair("pagerank", 0), {"pagerank:dead_ends=anyone", 1}}) {
+    Bench bench(name);
+    bench.Follow(bench.plain().Change(6, {{0, 1}, {2, 3}, {4, 3}, {5, 3}}));
+    bench.Recommend(0, 1);
+    EXPECT_EQ(bench.list().best().size(), entries);
+  }
 }
 
 TEST(Katz, RefusesSumsThatDivergeOrOverflow) {
