@@ -5,6 +5,7 @@ import datetime
 import os
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import unittest
@@ -167,6 +168,13 @@ class Module(unittest.TestCase):
         assert_frame_equal(
             linkloop.run(out="out", resume=True, **options).trace, linkloop.run(**options).trace
         )
+
+    def test_loading_the_module_starts_no_threads(self):
+        code = "import os, linkloop; print(len(os.listdir('/proc/self/task')))"
+        environment = {k: v for k, v in os.environ.items() if k != "OPENBLAS_NUM_THREADS"}
+        limited = ["sh", "-c", 'ulimit -v 250000; ulimit -t 20; exec "$@"', "sh"]
+        threads = subprocess.check_output([*limited, sys.executable, "-c", code], env=environment)
+        self.assertEqual(int(threads), 1)
 
     def test_shards_of_a_sweep_merge(self):
         options = {

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from . import _command, _core
+from . import _blas, _command, _core  # noqa: F401 (_blas must be the first to load _core)
 from ._command import AnyPath
 from ._core import Error
 from ._predictors import Predictor
