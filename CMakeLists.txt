@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(linkloop VERSION 0.1.0 LANGUAGES C CXX
+project(linkloop VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Shows how link predictors would reshape a network over time")
 
 option(BUILD_TESTING "Build the tests" OFF)

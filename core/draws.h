@@ -33,6 +33,7 @@ enum class Purpose : uint64_t {
   kAudience = 13,
   kTestPairs = 14,
   kHoldout = 15,
+  kDose = 16,
 };
 
 // The stable hash of an id's bytes.

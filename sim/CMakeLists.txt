@@ -8,8 +8,17 @@ add_custom_command(
   DEPENDS ${page_sources} ${CHART_JS} ${embed}
   VERBATIM)
 
+set(identify ${PROJECT_SOURCE_DIR}/cmake/build_id.cmake)
+set(build_id ${PROJECT_BINARY_DIR}/generated/build_id.cc)
+file(GLOB_RECURSE identified CONFIGURE_DEPENDS *.cc *.h ../core/*.cc ../core/*.h ../proto/*.proto)
+add_custom_command(
+  OUTPUT ${build_id}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${build_id} -P ${identify}
+  DEPENDS ${identified} ${identify}
+  VERBATIM)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-add_library(linkloop_sim STATIC ${sources} ${embedded})
+add_library(linkloop_sim STATIC ${sources} ${embedded} ${build_id})
 linkloop_group_by_folder(linkloop_sim ${sources})
 target_compile_definitions(linkloop_sim PUBLIC LINKLOOP_VERSION="${PROJECT_VERSION}")
 

@@ -16,6 +16,10 @@ namespace {
 constexpr uint32_t kNeighboursPerReason = 16;
 constexpr uint32_t kQueued = ~uint32_t{0};
 
+// A merge must gain one link for each so many link ends in the smaller community. Only a search can
+// undo it, so merging on the strength of a stray link would bar a better merge later.
+constexpr int64_t kEndsPerGain = 128;
+
 }  // namespace
 
 void Communities::Update(const Graph& graph, const Change& change) {
@@ -27,7 +31,11 @@ void Communities::Update(const Graph& graph, const Change& change) {
   }
   FollowLinks(graph, change);
   MoveUnsettled(graph);
-  if (change.batch().reoptimise) Reoptimise(graph);
+  if (change.batch().reoptimise) {
+    Reoptimise(graph);
+  } else {
+    MergeAcross(graph, change.batch().added);
+  }
   SortDistinct(moved_);
   ++step_;
 }
@@ -38,7 +46,11 @@ void Communities::FollowLinks(const Graph& graph, const Change& change) {
     partition_.Resize(touch.user, VolumeOf(touch.before), VolumeOf(graph.degrees(touch.user)));
     for (const LinkEnd end : change.ends(touch)) {
       const bool inside = partition_[end.other()] == partition_[touch.user];
-      if (inside && end.direction() == kLinksTo) inside_ += end.added() ? 1 : -1;
+      if (end.direction() == kLinksTo) {
+        const int32_t links = end.added() ? 1 : -1;
+        inside_ += inside ? links : 0;
+        bridges_.Add(partition_[touch.user], partition_[end.other()], links);
+      }
       if (!inside || !end.added()) Unsettle(graph, touch.user);
     }
   }
@@ -71,22 +83,74 @@ void Communities::MoveIfBetter(const Graph& graph, UserId user) {
   const Volume volume = VolumeOf(graph.degrees(user));
   // Someone with one neighbour is never better off apart from them.
   Choice choice = {.label = 0, .links_gained = volume.out + volume.in};
+  Arc only = {};
+  std::span<const Arc> tally(&only, 1);
   if (neighbours.size() == 1) {
     choice.label = partition_[neighbours.front()];
+    only = {choice.label, volume.out + volume.in};
   } else {
-    const auto tally = tally_.CountByCommunity(neighbours.size(), [&](auto add) {
+    tally = tally_.CountByCommunity(neighbours.size(), [&](auto add) {
       ForEachNeighbour(graph, user,
                        [&](UserId other, uint32_t links) { add(partition_[other], links); });
     });
     choice = partition_.Choose(user, volume, tally, graph.links());
   }
   if (choice.label == partition_[user]) return;
+  bridges_.Move(partition_[user], choice.label, tally);
   partition_.Move(user, volume, choice.label);
   inside_ += choice.links_gained;
   moved_.push_back(user);
   for (const UserId other : neighbours) {
     if (partition_[other] != choice.label) Unsettle(graph, other);
   }
+}
+
+void Communities::MergeAcross(const Graph& graph, std::span<const Link> added) {
+  for (const auto [source, target] : added) {
+    const Label a = partition_[source];
+    const Label b = partition_[target];
+    if (a == b) continue;
+    const UserId in_smaller = partition_.LinkEnds(a) < partition_.LinkEnds(b) ? source : target;
+    const int64_t links = graph.links();
+    const int64_t least_gain = links * partition_.LinkEnds(partition_[in_smaller]) / kEndsPerGain;
+    if (partition_.MergeGain(a, b, bridges_.between(a, b), links) > least_gain)
+      MovePieceIfBetter(graph, in_smaller);
+  }
+}
+
+// The piece is all who are connected to `first` within their community. That is the whole
+// community, unless moves or lost links have cut it in two. It moves as one node would.
+void Communities::MovePieceIfBetter(const Graph& graph, UserId first) {
+  const Label from = partition_[first];
+  in_piece_.resize(graph.users());
+  in_piece_[first] = true;
+  std::vector<UserId> piece = {first};
+  std::vector<Arc> leaving;
+  Volume volume;
+  // NOLINTNEXTLINE(modernize-loop-convert): the piece grows meanwhile.
+  for (size_t next = 0; next < piece.size(); ++next) {
+    volume += VolumeOf(graph.degrees(piece[next]));
+    ForEachNeighbour(graph, piece[next], [&](UserId other, uint32_t links) {
+      if (partition_[other] != from) {
+        leaving.push_back({partition_[other], links});
+      } else if (!in_piece_[other]) {
+        in_piece_[other] = true;
+        piece.push_back(other);
+      }
+    });
+  }
+  for (const UserId user : piece) in_piece_[user] = false;
+
+  const auto tally = tally_.Count([&](auto add) {
+    for (const auto [label, links] : leaving) add(label, links);
+  });
+  const Choice choice = partition_.Choose(first, volume, tally, graph.links());
+  if (choice.label == from) return;
+  bridges_.Move(from, choice.label, tally);
+  for (const UserId user : piece)
+    partition_.Move(user, VolumeOf(graph.degrees(user)), choice.label);
+  inside_ += choice.links_gained;
+  moved_.insert(moved_.end(), piece.begin(), piece.end());
 }
 
 void Communities::Reoptimise(const Graph& graph) {
@@ -96,6 +160,7 @@ void Communities::Reoptimise(const Graph& graph) {
   for (const UserId user : linked_) unrest_[user] = 0;
   const Draws draws = chance_.For(Purpose::kCommunities, step_);
   inside_ = graph.links() - Optimise(graph, linked_, draws, partition_, moved_);
+  bridges_.Count(graph, linked_, labels());
 }
 
 void Communities::Measure(const Graph& graph, Readings& readings) const {
@@ -114,6 +179,9 @@ void Communities::Keep(const Graph& graph, State& state) {
   state.Keep("inside", inside_);
   state.Keep("unrest", unrest_);
   state.Keep("linked", linked_);
+  if (!state.restoring()) return;
+  SortDistinct(linked_);
+  bridges_.Count(graph, linked_, labels());
 }
 
 }  // namespace linkloop

@@ -1,9 +1,9 @@
 // Communities and their directed modularity, which is exact for the partition that is kept.
 //
-// Between re-optimisations only users near changed links move. That alone drifts far below a fresh
-// search, since communities can neither split nor merge, so a batch can ask for a search of the
-// whole graph. The caller decides when, because all arms must do it on the same steps for the
-// tracker's error to cancel between them.
+// Between re-optimisations, users near changed links move, and two communities merge as soon as a
+// new link makes that a clear gain. That alone drifts below a fresh search, since communities
+// cannot split, so a batch can ask for a search of the whole graph. The caller decides when,
+// because all arms must do it on the same steps for the tracker's error to cancel between them.
 
 #ifndef LINKLOOP_CORE_METRICS_COMMUNITIES_H_
 #define LINKLOOP_CORE_METRICS_COMMUNITIES_H_
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/draws.h"
+#include "core/metrics/community/bridges.h"
 #include "core/metrics/community/partition.h"
 #include "core/metrics/tracker.h"
 
@@ -38,6 +39,8 @@ class Communities final : public Tracker {
   void Unsettle(const Graph& graph, UserId user);
   void MoveUnsettled(const Graph& graph);
   void MoveIfBetter(const Graph& graph, UserId user);
+  void MergeAcross(const Graph& graph, std::span<const Link> added);
+  void MovePieceIfBetter(const Graph& graph, UserId first);
   void Reoptimise(const Graph& graph);
 
   Chance chance_;
@@ -48,6 +51,8 @@ class Communities final : public Tracker {
   std::vector<UserId> unsettled_;
   std::vector<UserId> moved_;
   std::vector<UserId> linked_;  // All who have had a link since the last search, perhaps repeated.
+  Bridges bridges_;
+  std::vector<bool> in_piece_;  // By user. All false between calls.
   Tally tally_;
 };
 

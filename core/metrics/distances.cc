@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "core/metrics/distance/search.h"
+#include "core/metrics/distance/survey.h"
 #include "oneapi/tbb/parallel_for.h"
+#include "oneapi/tbb/parallel_invoke.h"
 
 namespace linkloop {
 namespace {
@@ -16,44 +18,20 @@ bool TablesFit(size_t sources, size_t users) {
 
 }  // namespace
 
-void Distances::Sample(const Graph& graph, UserId first_arrival) {
-  for (UserId user = first_arrival; user < graph.users(); ++user) {
-    const uint64_t draw = draws_.Bits(graph.hash(user));
-    if (sources_.size() < wanted_) {
-      by_draw_.emplace(draw, sources_.size());
-      sources_.push_back(user);
-    } else if (const auto [largest, index] = by_draw_.top(); draw < largest) {
-      by_draw_.pop();
-      by_draw_.emplace(draw, index);
-      sources_[index] = user;
-    }
-  }
-  groups_.resize((sources_.size() + kLanes - 1) / kLanes);
-}
-
 // Only speed hangs on this: both ways give the same numbers.
 bool Distances::WorthRepairing(const Graph& graph, const Batch& batch) const {
-  return TablesFit(sources_.size(), graph.users()) &&
+  return TablesFit(sources_.users().size(), graph.users()) &&
          5 * batch.added.size() + 100 * batch.removed.size() < graph.links();
 }
 
-void Distances::Update(const Graph& graph, const Change& change) {
-  const Batch& batch = change.batch();
-  if (change.touched().empty() && batch.arrivals.empty()) return;
-  Sample(graph, change.first_arrival());
-  for (const Touch& touch : change.touched()) {
-    const uint32_t degree = graph.degrees(touch.user).out;
-    if (by_out_degree_.size() <= degree) by_out_degree_.resize(degree + 1);
-    --by_out_degree_[touch.before.out];
-    ++by_out_degree_[degree];
-  }
-  while (by_out_degree_.size() > 1 && by_out_degree_.back() == 0) by_out_degree_.pop_back();
+void Distances::UpdateGroups(const Graph& graph, const Batch& batch) {
+  groups_.resize((sources_.users().size() + kLanes - 1) / kLanes);
   const bool repair = WorthRepairing(graph, batch);
   tbb::parallel_for(size_t{0}, groups_.size(), [&](size_t index) {
-    const Users rest = Users(sources_).subspan(index * kLanes);
+    const Users rest = sources_.users().subspan(index * kLanes);
     const Users lanes = rest.first(std::min(kLanes, rest.size()));
     auto& [table, reach] = groups_[index];
-    if (repair && reach.depth <= HopTable::kLongest) {
+    if (repair && reach.longest() <= HopTable::kLongest) {
       if (table == nullptr) table = std::make_unique<HopTable>();
       if (table->Repair(graph, batch, lanes)) {
         reach = table->reach();
@@ -65,49 +43,60 @@ void Distances::Update(const Graph& graph, const Change& change) {
   });
 }
 
+void Distances::CountOutDegrees(const Graph& graph, const Change& change) {
+  for (const Touch& touch : change.touched()) {
+    const uint32_t degree = graph.degrees(touch.user).out;
+    if (by_out_degree_.size() <= degree) by_out_degree_.resize(degree + 1);
+    --by_out_degree_[touch.before.out];
+    ++by_out_degree_[degree];
+  }
+  while (by_out_degree_.size() > 1 && by_out_degree_.back() == 0) by_out_degree_.pop_back();
+}
+
+void Distances::Estimate(const Graph& graph) {
+  std::vector<Searched> searched(sources_.users().size());
+  for (size_t source = 0; source < searched.size(); ++source)
+    searched[source] = {sources_.users()[source], SumsOf(source)};
+  estimate_ = exact(graph) ? PathEstimate{.sums = SumOf(searched)}
+                           : SurveyPaths(graph, covariates_, sources_, searched,
+                                         /*most_out_links=*/by_out_degree_.size() - 1);
+}
+
+void Distances::Update(const Graph& graph, const Change& change) {
+  if (change.touched().empty() && change.batch().arrivals.empty()) return;
+  sources_.AddUsers(graph, change.first_arrival());
+  CountOutDegrees(graph, change);
+  tbb::parallel_invoke([&] { UpdateGroups(graph, change.batch()); },
+                       [&] {
+                         if (!exact(graph)) covariates_.Update(graph, change);
+                       });
+  Estimate(graph);
+}
+
 void Distances::Measure(const Graph& graph, Readings& readings) const {
   if (graph.users() < 2) return;
-  const double others = graph.users() - 1;
-  const auto count = static_cast<double>(sources_.size());
-  const auto closeness = [&](size_t source) {
-    return groups_[source / kLanes].reach.reciprocal[source % kLanes] / others;
-  };
-  double mean = 0;
-  for (size_t source = 0; source < sources_.size(); ++source) mean += closeness(source);
-  mean /= count;
-  double squares = 0;
-  double missed = static_cast<double>(by_out_degree_.size() - 1) / others;
-  for (size_t source = 0; source < sources_.size(); ++source) {
-    if (closeness(source) >= missed) missed = 0;
-    squares += (closeness(source) - mean) * (closeness(source) - mean);
-  }
-  // If some user links to more people than any source reaches, the sample has missed the users who
-  // matter and its spread is too small. The error then allows for one such user.
-  squares += missed * missed;
-  readings["reciprocal_distance"] = mean;
-  const double unsampled = 1 - count / graph.users();
-  readings["reciprocal_distance_se"] = std::sqrt(unsampled * squares / (count - 1) / count);
-
-  double pairs = 0;
-  double hops = 0;
-  uint32_t depth = 0;
-  for (const Group& group : groups_) {
-    pairs += static_cast<double>(group.reach.pairs);
-    hops += group.reach.hops;
-    depth = std::max(depth, group.reach.depth);
-  }
-  readings["reachable_share"] = pairs / (count * others);
+  const double all_pairs = static_cast<double>(graph.users()) * (graph.users() - 1);
+  const PathSums& sums = estimate_.sums;
+  // A regression can overshoot what is possible.
+  const double pairs = std::clamp<double>(sums.pairs, graph.links(), all_pairs);
+  readings["reciprocal_distance"] =
+      std::clamp<double>(sums.reciprocal, graph.links(), pairs) / all_pairs;
+  readings["reciprocal_distance_se"] = std::sqrt(estimate_.variance) / all_pairs;
+  readings["reachable_share"] = pairs / all_pairs;
   if (pairs == 0) return;
-  readings["mean_distance"] = hops / pairs;
-  readings["diameter"] = depth;
+  readings["mean_distance"] = std::clamp<double>(sums.hops / pairs, 1, sums.longest);
+  readings["diameter"] = sums.longest;
+}
+
+void Distances::Keep(const Graph& graph, State& state) {
+  covariates_.Keep(graph, state);
+  if (state.restoring()) Estimate(graph);
 }
 
 double Distances::MeanEccentricity() const {
   double sum = 0;
-  for (size_t source = 0; source < sources_.size(); ++source) {
-    sum += groups_[source / kLanes].reach.eccentricity[source % kLanes];
-  }
-  return sum / static_cast<double>(sources_.size());
+  for (size_t source = 0; source < sources_.users().size(); ++source) sum += SumsOf(source).longest;
+  return sum / static_cast<double>(sources_.users().size());
 }
 
 }  // namespace linkloop

@@ -1,19 +1,20 @@
 // Distances from a sample of sources, and the estimates for all pairs that follow from them.
 //
-// The sources are the users with the smallest draw, so every arm of a replicate has the same ones,
-// they are a uniform sample at every step, and they change slowly as users arrive.
+// The sources' distances are repaired from step to step. distance/survey.h says how the estimates
+// are made of them.
 
 #ifndef LINKLOOP_CORE_METRICS_DISTANCES_H_
 #define LINKLOOP_CORE_METRICS_DISTANCES_H_
 
 #include <cstdint>
 #include <memory>
-#include <queue>
-#include <utility>
 #include <vector>
 
 #include "core/draws.h"
+#include "core/metrics/distance/covariates.h"
 #include "core/metrics/distance/hop_table.h"
+#include "core/metrics/distance/regression.h"
+#include "core/metrics/distance/sources.h"
 #include "core/metrics/tracker.h"
 
 namespace linkloop {
@@ -22,10 +23,11 @@ class Distances final : public Tracker {
  public:
   // With `sources` at least the number of users, the measures are exact.
   Distances(uint32_t sources, Chance chance)
-      : wanted_(sources), draws_(chance.For(Purpose::kDistanceSources)) {}
+      : sources_(sources, chance.For(Purpose::kDistanceSources)) {}
 
   void Update(const Graph& graph, const Change& change) override;
   void Measure(const Graph& graph, Readings& readings) const override;
+  void Keep(const Graph& graph, State& state) override;
 
   // Over the sources, of the greatest distance to anyone whom they reach.
   double MeanEccentricity() const;
@@ -37,15 +39,20 @@ class Distances final : public Tracker {
     Reach reach;
   };
 
-  void Sample(const Graph& graph, UserId first_arrival);
+  void CountOutDegrees(const Graph& graph, const Change& change);
   bool WorthRepairing(const Graph& graph, const Batch& batch) const;
+  void UpdateGroups(const Graph& graph, const Batch& batch);
+  void Estimate(const Graph& graph);
+  bool exact(const Graph& graph) const { return sources_.users().size() == graph.users(); }
+  PathSums SumsOf(size_t source) const {
+    return groups_[source / kLanes].reach.SumsOf(source % kLanes);
+  }
 
-  uint32_t wanted_;
-  Draws draws_;
-  std::vector<UserId> sources_;
-  std::priority_queue<std::pair<uint64_t, uint32_t>> by_draw_;  // With the index in `sources_`.
+  Sources sources_;
   std::vector<Group> groups_;
   std::vector<int64_t> by_out_degree_ = {0};  // Users, up to the greatest; entry 0 is not used.
+  Covariates covariates_;                     // Not kept while the measures are exact.
+  PathEstimate estimate_;
 };
 
 }  // namespace linkloop

@@ -25,6 +25,8 @@ void GroupMixing::Measure(const Graph& /*graph*/, Readings& readings) const {
   int64_t expected = 0;
   for (const Totals& totals : totals_) expected += totals.out * totals.in;
   SetRatio(readings, "group_modularity", inside_ * links_ - expected, links_ * links_);
+  SetRatio(readings, "group_assortativity", inside_ * links_ - expected,
+           links_ * links_ - expected);
   SetRatio(readings, "cross_group_share", links_ - inside_, links_);
 }
 

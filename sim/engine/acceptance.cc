@@ -31,13 +31,18 @@ bool ShareAContact(const Graph& graph, UserId a, UserId b) {
 
 }  // namespace
 
-Acceptance::Acceptance(const proto::Arm& options)
+std::optional<uint64_t> BudgetOf(const proto::Arm& options, double audience, double rounding) {
+  if (options.has_dose()) return static_cast<uint64_t>(options.dose() * audience + rounding);
+  return options.has_budget() ? std::optional(options.budget()) : std::nullopt;
+}
+
+Acceptance::Acceptance(const proto::Arm& options, std::optional<uint64_t> budget)
     : popular_bias_(options.popular_bias()),
       group_bias_(options.group_bias()),
       contact_bias_(options.contact_bias()),
       at_most_one_(options.acceptance() == proto::Arm::choice),
-      budget_(options.budget()),
-      limit_(options.has_budget() ? kNever : 1) {
+      budget_(budget),
+      limit_(budget ? kNever : 1) {
   for (uint32_t rank = 1; rank <= options.top_k(); ++rank) {
     inverse_probability_.push_back(InverseProbability(options, rank));
   }
@@ -80,11 +85,12 @@ void Acceptance::Decide(std::span<Suggestion> suggestions) const {
   for (Suggestion& suggestion : suggestions) {
     if (InReach(suggestion.reluctance)) willing.push_back(&suggestion);
   }
-  if (budget_ > 0 && willing.size() > budget_) {
-    std::ranges::nth_element(willing, willing.begin() + budget_, {}, [](const Suggestion* one) {
+  if (budget_ && willing.size() > *budget_) {
+    const auto end = willing.begin() + static_cast<ptrdiff_t>(*budget_);
+    std::ranges::nth_element(willing, end, {}, [](const Suggestion* one) {
       return std::tie(one->reluctance, one->link);
     });
-    willing.resize(budget_);
+    willing.resize(*budget_);
   }
   for (Suggestion* suggestion : willing) suggestion->accepted = true;
 }
@@ -92,9 +98,9 @@ void Acceptance::Decide(std::span<Suggestion> suggestions) const {
 double Acceptance::Expected(double audience) const {
   double each = 0;
   for (const double inverse : inverse_probability_) each += 1 / inverse;
-  if (budget_ == 0 || each == 0) return audience * (at_most_one_ ? each / (1 + each) : each);
+  if (!budget_ || each == 0) return audience * (at_most_one_ ? each / (1 + each) : each);
   const auto most = static_cast<double>(at_most_one_ ? 1 : inverse_probability_.size());
-  return std::min<double>(budget_, audience * most);
+  return std::min(static_cast<double>(*budget_), audience * most);
 }
 
 }  // namespace linkloop

@@ -4,6 +4,7 @@
 #define LINKLOOP_SIM_ENGINE_ACCEPTANCE_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -31,13 +32,18 @@ struct Society {
   std::span<const Label> communities;  // They stand in if there are no groups.
 };
 
+// The number of links that a round accepts, if the options set it. A dose times the audience is
+// rounded down after adding `rounding`, which lies between 0 and 1.
+std::optional<uint64_t> BudgetOf(const proto::Arm& options, double audience, double rounding);
+
 // An entry has a probability p: that of its rank, times its appeal, which is from 0 to 1. Its
 // reluctance is a uniform draw over p. If the user takes at most one, the entries and the option of
 // none instead race on exponential draws, so an entry wins with probability p / (1 + the sum of p).
 // With a budget, a round accepts that many suggestions: those of least reluctance.
 class Acceptance {
  public:
-  explicit Acceptance(const proto::Arm& options);
+  // `budget` is the round's, from BudgetOf().
+  Acceptance(const proto::Arm& options, std::optional<uint64_t> budget);
 
   // Sets the reluctance of each entry of a user's list. `draws` are those of the round and user.
   void Weigh(const Society& society, UserId user, std::span<const Candidate> list, Draws draws,
@@ -60,7 +66,7 @@ class Acceptance {
   double group_bias_;
   double contact_bias_;
   bool at_most_one_;
-  uint32_t budget_;  // 0 for none.
+  std::optional<uint64_t> budget_;
   double limit_;
 };
 

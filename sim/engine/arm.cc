@@ -42,7 +42,7 @@ absl::StatusOr<Outcome> Arm::Advance(const Step& step) {
     users.Accept(outcome.round);
     users.LinkOnward(active);
     recommender_.NoteDeclined(step.index, outcome.round);
-    recorder_.OpenRound(step.index, policy.options.top_k(), text_, outcome.round);
+    recorder_.OpenRound(policy.options.top_k(), text_, outcome.round);
   }
 
   // 3. Replay the events.
@@ -57,7 +57,7 @@ absl::StatusOr<Outcome> Arm::Advance(const Step& step) {
   outcome.changes = links_.Close(batch);
   network_.Apply(std::move(batch));
   recommender_.Observe(step);
-  Measure(step, policy, outcome);
+  Measure(step, outcome);
   return outcome;
 }
 
@@ -92,7 +92,7 @@ std::vector<UserId> Arm::AudienceOf(const Policy& policy, Users active) const {
   return audience;
 }
 
-void Arm::Measure(const Step& step, const Policy& policy, Outcome& outcome) {
+void Arm::Measure(const Step& step, Outcome& outcome) {
   proto::Record& record = outcome.record;
   record.set_arm(index_);
   record.set_replicate(chance_.replicate);
@@ -100,10 +100,6 @@ void Arm::Measure(const Step& step, const Policy& policy, Outcome& outcome) {
   record.set_time(plan_.clock.end(step.index));
   record.set_events_hash(step.events_hash);
   recorder_.Measure(step, outcome.round, outcome.changes, links_, record);
-  const bool budgeted =
-      policy.predictor && policy.options.has_budget() && plan_.clock.has_round(step.index);
-  record.mutable_measures()->set_shortfall(
-      budgeted ? policy.options.budget() - record.measures().accepted() : 0);
 }
 
 }  // namespace linkloop

@@ -42,7 +42,7 @@ class Arm {
  private:
   std::vector<UserId> AudienceOf(const Policy& policy, Users active) const;
   absl::StatusOr<Round> Recommend(uint32_t step, const Policy& policy, Users active);
-  void Measure(const Step& step, const Policy& policy, Outcome& outcome);
+  void Measure(const Step& step, Outcome& outcome);
 
   const Plan& plan_;
   const Timeline& timeline_;

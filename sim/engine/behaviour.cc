@@ -84,7 +84,8 @@ bool Behaviour::MakeRoom(UserId user) {
 double ExpectedChanges(const proto::Arm& options, double users, double active) {
   const double audience =
       (options.audience() == proto::Arm::all ? users : active) * options.treated();
-  const double accepted = Acceptance(options).Expected(audience);
+  const double accepted =
+      Acceptance(options, BudgetOf(options, audience, /*rounding=*/0.5)).Expected(audience);
   return accepted * (1 + options.reciprocate()) * (1 + options.rewire()) +
          active * options.onward();
 }

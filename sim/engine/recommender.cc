@@ -144,7 +144,10 @@ Recommender::Source& Recommender::SourceOf(const Policy& policy) {
 absl::StatusOr<Round> Recommender::Recommend(uint32_t step, Users audience,
                                              const TextProfiles& text) {
   const proto::Arm& options = schedule_.At(step).options;
-  if (audience.empty()) return Round();
+  // The dose is rounded at random, so that small audiences get it on average.
+  const std::optional<uint64_t> budget = BudgetOf(options, static_cast<double>(audience.size()),
+                                                  chance_.For(Purpose::kDose).Uniform(step));
+  if (audience.empty()) return Round{.budget = budget};
   ListMaker maker(*this, step);
   LINKLOOP_TRY(maker.Prepare(audience, text));
   std::vector<std::vector<Candidate>> capped;
@@ -154,8 +157,9 @@ absl::StatusOr<Round> Recommender::Recommend(uint32_t step, Users audience,
     for (size_t i = 0; i < batch.size(); ++i) take(i, capped[first + i]);
   };
   Round round = HoldRound({network_.graph(), log_.groups, network_.communities().labels()},
-                          audience, lists_of, Acceptance(options),
+                          audience, lists_of, Acceptance(options, budget),
                           chance_.For(Purpose::kAcceptance, step), plan_.scenario.keep_lists());
+  round.budget = budget;
   round.fit = SourceOf(schedule_.At(step)).predictor->LastFit();
   return round;
 }

@@ -34,10 +34,10 @@ Recorder::Recorder(const Plan& plan, const Groups& groups, uint32_t cohort, Chan
   if (groups.count > 0) network.Add(mixing_.emplace(groups));
 }
 
-void Recorder::OpenRound(uint32_t step, uint32_t length, const TextProfiles& text, Round& round) {
+void Recorder::OpenRound(uint32_t length, const TextProfiles& text, Round& round) {
   shown_ = std::move(round.shown);
   entries_ += std::ssize(shown_);
-  entries_within_log_ += step < plan_.clock.log_steps ? std::ssize(shown_) : 0;
+  places_ += static_cast<int64_t>(round.audience * length);
   for (size_t i = 0; mixing_ && i < shown_.size(); ++i) ++exposures_[groups_.of[shown_[i].target]];
 
   const Lists lists = {shown_, round.audience, length};
@@ -48,6 +48,19 @@ void Recorder::OpenRound(uint32_t step, uint32_t length, const TextProfiles& tex
   if (lists.audience == 0) return;
   MeasureLists(lists, {network_.graph(), communities.labels(), communities.count(), text},
                plan_.metrics, of_lists_);
+}
+
+// A round that ends in silence is counted once a later event shows that the log went on.
+void Recorder::CountHits(const Step& step) {
+  const Clock& clock = plan_.clock;
+  const auto count_if_whole = [&] {
+    if (CoversRound(step.last_event, ended_rounds_.end, clock.every)) whole_rounds_ = ended_rounds_;
+  };
+  count_if_whole();
+  for (const auto& [link, time] : step.made) hits_ += accuracy_.Add(link) ? 1 : 0;
+  if (!clock.has_round(step.index + 1)) return;
+  ended_rounds_ = {entries_, hits_, clock.end(step.index)};
+  count_if_whole();
 }
 
 void Recorder::Measure(const Step& step, const Round& round, const LinkChanges& changes,
@@ -61,6 +74,7 @@ void Recorder::Measure(const Step& step, const Round& round, const LinkChanges& 
   measures.set_served(round.served);
   measures.set_shown(plan_.clock.has_round(step.index) ? shown_.size() : 0);
   measures.set_accepted(changes.made[proto::recommended].size());
+  measures.set_shortfall(round.budget ? *round.budget - measures.accepted() : 0);
   measures.set_reciprocated(changes.made[proto::reciprocated].size());
   measures.set_onward(changes.made[proto::onward].size());
   measures.set_mediated(changes.made[proto::mediated].size());
@@ -70,12 +84,13 @@ void Recorder::Measure(const Step& step, const Round& round, const LinkChanges& 
     measures.set_objective(round.fit->objective);
   }
 
-  for (const auto& [link, time] : step.made) hits_ += accuracy_.Add(link) ? 1 : 0;
+  CountHits(step);
   accepted_ += std::ssize(changes.made[proto::recommended]);
   Readings readings = network_.Measure();
   SetRatio(readings, "recommended_share", static_cast<int64_t>(links.modelled()), graph.links());
   SetRatio(readings, "acceptance_rate", accepted_, entries_);
-  SetRatio(readings, "hit_rate", hits_, entries_within_log_);
+  SetRatio(readings, "hit_rate", whole_rounds_.hits, whole_rounds_.entries);
+  SetRatio(readings, "fill_rate", entries_, places_);
   readings.merge(std::exchange(of_lists_, {}));
   if (plan_.clock.has_round(step.index + 1) && step.index < plan_.clock.log_steps)
     accuracy_.Measure(readings);
@@ -104,8 +119,9 @@ void Recorder::Keep(State& state, bool with_lists) {
     state.Keep("shown", shown_);
     accuracy_.Keep(state, shown_);
   }
-  for (int64_t* count : {&entries_, &entries_within_log_, &accepted_, &hits_})
-    state.Keep("count", *count);
+  for (int64_t* count : {&entries_, &places_, &accepted_, &hits_}) state.Keep("count", *count);
+  state.Keep("ended_rounds", ended_rounds_);
+  state.Keep("whole_rounds", whole_rounds_);
   state.Keep("exposures", exposures_);
 }
 

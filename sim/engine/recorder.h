@@ -32,7 +32,7 @@ class Recorder {
            Network& network);
 
   // Measures the lists on the network that they were made from, and takes the round's `shown`.
-  void OpenRound(uint32_t step, uint32_t length, const TextProfiles& text, Round& round);
+  void OpenRound(uint32_t length, const TextProfiles& text, Round& round);
 
   // Takes the steps in order, once the network has.
   void Measure(const Step& step, const Round& round, const LinkChanges& changes,
@@ -42,6 +42,15 @@ class Recorder {
   void Keep(State& state, bool with_lists);
 
  private:
+  // The entries of the rounds up to some time, and how many of them the log made.
+  struct HitCount {
+    int64_t entries = 0;
+    int64_t hits = 0;
+    Time end = 0;
+  };
+
+  void CountHits(const Step& step);
+
   const Plan& plan_;
   const Groups& groups_;
   const Network& network_;
@@ -55,9 +64,11 @@ class Recorder {
 
   // So far.
   int64_t entries_ = 0;
-  int64_t entries_within_log_ = 0;
+  int64_t places_ = 0;  // In the lists, filled or not.
   int64_t accepted_ = 0;
   int64_t hits_ = 0;
+  HitCount ended_rounds_;
+  HitCount whole_rounds_;           // Those of them that the log has been seen to cover.
   std::vector<int64_t> exposures_;  // By group.
 };
 

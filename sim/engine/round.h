@@ -18,10 +18,11 @@ namespace linkloop {
 struct Round {
   uint64_t audience = 0;
   uint64_t served = 0;
-  std::vector<Link> shown;  // By user and rank.
+  std::optional<uint64_t> budget{};
+  std::vector<Link> shown{};  // By user and rank.
   // By user and rank: all if lists are kept, otherwise the accepted ones.
-  std::vector<Suggestion> suggestions;
-  std::optional<Fit> fit;
+  std::vector<Suggestion> suggestions{};
+  std::optional<Fit> fit{};
 };
 
 // Takes the list of the i-th of some users.

@@ -109,6 +109,7 @@ void Replay::Add(std::span<const Event> events) {
     if (i + kAhead < events.size()) links_.Prefetch(events[i + kAhead].link);
     Follow(events[i]);
   }
+  if (!events.empty()) step_.last_event = events.back().time;
   std::ranges::copy(log_.WordsOf(events), std::back_inserter(step_.words));
 }
 
@@ -169,6 +170,7 @@ void Replay::Close() {
   const Step& closed = timeline_.steps.emplace_back(std::exchange(step_, {}));
   step_.index = closed.index + 1;
   step_.first_arrival = step_.users = closed.users;
+  step_.last_event = closed.last_event;
   step_.events_hash = closed.events_hash;
   opened_ = false;
 }

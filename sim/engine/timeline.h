@@ -31,6 +31,7 @@ struct Step {
   std::vector<Link> renewed;    // Those that events touch again, if any arm can drop links.
   std::vector<Link> lapsed;     // Organic links, possibly made in this very step.
   std::vector<Word> words;      // If the run uses text.
+  Time last_event = kEarliest;  // So far.
   uint64_t events_hash = 0;     // Of all input so far.
   bool reoptimise = false;
 };

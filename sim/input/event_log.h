@@ -34,6 +34,16 @@ struct Texts {
   std::vector<uint64_t> term_hashes;
 };
 
+// A few events at one end of a log, which a long silence parts from the rest.
+struct Outliers {
+  bool early = false;
+  size_t events = 0;
+  Time furthest = 0;    // The time of the log's first or last event.
+  std::string place{};  // Its file and line.
+  Time rest_bound = 0;  // The time of the first or last of the other events.
+  Duration bulk = 0;    // The span of the log without its first and last 1% of events.
+};
+
 // What a job does with the text of events. Splitting it takes time, so it is read only if used.
 enum class TextUse { kNone, kIfThere, kNeeded };
 
@@ -57,7 +67,8 @@ struct EventLog {
   std::vector<std::string> types;  // The empty one stands for none.
   Texts texts;
   Features features;
-  Groups groups;  // Their names are in the summary.
+  Groups groups;                   // Their names are in the summary.
+  std::vector<Outliers> outliers;  // Of a file.
   proto::InputSummary summary;
 };
 

@@ -28,13 +28,6 @@ absl::Status Failure(const Parts&... parts) {
   return absl::UnavailableError(absl::StrCat(parts...));
 }
 
-// What a stream has passed on so far turns out to be wrong.
-template <typename... Parts>
-absl::Status Spoilt(const Parts&... parts) {
-  return absl::FailedPreconditionError(absl::StrCat(parts...));
-}
-inline bool IsSpoilt(const absl::Status& status) { return absl::IsFailedPrecondition(status); }
-
 // An error about a row, with its place in front. Any other is passed on as it is.
 inline absl::Status AtRow(absl::string_view place, const absl::Status& status) {
   if (!IsBadRow(status) && !IsCutShort(status) && !absl::IsInvalidArgument(status)) return status;

@@ -10,6 +10,7 @@
 #include "core/status.h"
 #include "sim/input/columns.h"
 #include "sim/input/faults.h"
+#include "sim/input/outliers.h"
 #include "sim/places.h"
 
 namespace linkloop {
@@ -21,10 +22,6 @@ constexpr Duration kLongestSilence = 10 * kYear;
 
 // Beyond this many events in the open step of a stream, those past the tolerance are passed on.
 constexpr size_t kMostPending = 1 << 18;
-
-// So many events bear out a leap ahead in a stream. Where fewer do, so many late ones for each show
-// that their time was wrong.
-constexpr size_t kWitnesses = 20;
 
 std::string UsualName(absl::string_view type) {
   return std::string(TwitterType(type).value_or(type));
@@ -146,7 +143,10 @@ absl::Status LogBuilder::Take(const RawEvent& event, Type type) {
     counts.set_other_types(counts.other_types() + 1);
     return absl::OkStatus();
   }
-  if (event.time < released_) return DropLate(event.time);
+  if (event.time < released_) {
+    counts.set_late(counts.late() + 1);
+    return CheckLosses(/*ended=*/false);
+  }
   if (pending_.size() == kMostEvents) {
     return Invalid("a log can have at most 500 million events; narrow it with --from or --until");
   }
@@ -156,29 +156,13 @@ absl::Status LogBuilder::Take(const RawEvent& event, Type type) {
   latest_ = std::max(latest_, {event.time, event.place});
   users_.Add(event.source, event.target, pending_);
   if (!following_) return absl::OkStatus();
-  if (witnesses_.size() == kWitnesses) witnesses_.pop_front();
-  witnesses_.push_back(event.time);
-  late_in_a_row_ = 0;
+  progress_.Add(event.time);
   return ReleaseDue();
-}
-
-absl::Status LogBuilder::DropLate(Time time) {
-  summary().set_late(summary().late() + 1);
-  const size_t ahead = std::ranges::count_if(
-      witnesses_, [&](Time other) { return other - time > following_->step; });
-  ++late_in_a_row_;
-  if (ahead > 0 && ahead < kWitnesses && late_in_a_row_ >= kWitnesses * ahead) {
-    return Spoilt(Where(latest_.second), " (", FormatTime(latest_.first),
-                  ") has closed the steps of the events after it, such as one at ",
-                  FormatTime(time),
-                  "; mend that time or sort the stream, and start again with --overwrite");
-  }
-  return CheckLosses(/*ended=*/false);
 }
 
 absl::Status LogBuilder::ReleaseDue() {
   const Time warm = earliest_.first + following_->warmup;
-  const Time settled = latest_.first - following_->tolerance;
+  const Time settled = progress_.reached() - following_->tolerance;
   Time until = settled < warm ? kEarliest : settled - (settled - warm) % following_->step;
   const bool crowded = pending_.size() >= most_pending_;
   if (crowded && settled > earliest_.first) until = settled;
@@ -205,7 +189,7 @@ absl::Status LogBuilder::Release(Time until) {
   counts.set_events(counts.events() + log_->events.size());
   counts.set_users(log_->ids.size());
   counts.set_first_time(earliest_.first);
-  counts.set_last_time(latest_.first);
+  counts.set_last_time(until > kLatest ? latest_.first : progress_.reached());
   return absl::OkStatus();
 }
 
@@ -273,11 +257,24 @@ absl::Status LogBuilder::CheckForStrayTimes() const {
   return absl::OkStatus();
 }
 
+// A bound that the user has set says where the log starts or ends, so nothing there is an outlier.
+void LogBuilder::NoteOutliers() {
+  for (const bool early : {true, false}) {
+    if (early ? from_ > kEarliest : until_ <= kLatest) continue;
+    std::optional<Outliers> outliers = FindOutliers(log_->events, early);
+    if (!outliers) continue;
+    outliers->place = Where((early ? earliest_ : latest_).second);
+    log_->outliers.push_back(*std::move(outliers));
+  }
+}
+
 absl::Status LogBuilder::Finish(const std::string& name) {
   LINKLOOP_TRY(At(name, CheckTypes()));
   LINKLOOP_TRY(At(name, CheckLosses(/*ended=*/true)));
   LINKLOOP_TRY(At(name, Release(kLatest + 1)));
-  return CheckForStrayTimes();
+  LINKLOOP_TRY(CheckForStrayTimes());
+  if (!following_ && !files_.empty()) NoteOutliers();
+  return absl::OkStatus();
 }
 
 }  // namespace linkloop

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,6 +14,7 @@
 #include "absl/strings/string_view.h"
 #include "proto/scenario.pb.h"
 #include "sim/input/event_log.h"
+#include "sim/input/stream_progress.h"
 #include "sim/input/terms.h"
 #include "sim/input/user_numbers.h"
 
@@ -34,7 +34,7 @@ struct RawEvent {
 struct Following {
   Duration warmup = 0;
   Duration step = 0;
-  Duration tolerance = 0;  // A step is closed by an event this long after its end.
+  Duration tolerance = 0;  // A step is closed once the stream is this long past its end.
 
   // Called when the log holds those of its events before `until` that were not yet passed on.
   std::function<absl::Status(Time until)> take;
@@ -98,13 +98,13 @@ class LogBuilder {
   absl::StatusOr<Type> TypeOf(absl::string_view type);
   Spelling& RecentLike(absl::string_view type);
   absl::Status Take(const RawEvent& event, Type type);
-  absl::Status DropLate(Time time);
   absl::Status ReleaseDue();
   absl::Status Release(Time until);
   void ForgetReleasedPosts();
   absl::Status CheckTypes() const;
   absl::Status CheckLosses(bool ended) const;
   absl::Status CheckForStrayTimes() const;
+  void NoteOutliers();
 
   Time from_;
   Time until_;
@@ -125,8 +125,7 @@ class LogBuilder {
   std::optional<Following> following_;
   Time released_ = kEarliest;  // All events before it have been.
   size_t most_pending_ = 0;
-  std::deque<Time> witnesses_;  // The last events that came in time.
-  size_t late_in_a_row_ = 0;
+  StreamProgress progress_;
 };
 
 }  // namespace linkloop

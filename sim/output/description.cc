@@ -69,9 +69,9 @@ void AddFeatures(const proto::InputSummary::Features& features, std::vector<Fact
 std::string DescribeRounds(const proto::Scenario& scenario) {
   proto::Arm options;
   CopyArmOptions(scenario, options);
-  const std::string acceptance = options.has_budget()
-                                     ? Counted(options.budget(), "link") + " accepted a round"
-                                     : absl::StrCat("accept ", options.accept());
+  std::string acceptance = absl::StrCat("accept ", options.accept());
+  if (options.has_budget()) acceptance = Counted(options.budget(), "link") + " accepted a round";
+  if (options.has_dose()) acceptance = absl::StrCat("dose ", options.dose());
   const std::string text =
       absl::StrCat("every ", scenario.every(), ", top ", options.top_k(), " for ",
                    proto::Arm::Audience_Name(options.audience()), " users",
@@ -80,6 +80,7 @@ std::string DescribeRounds(const proto::Scenario& scenario) {
   options.clear_audience();
   options.clear_accept();
   options.clear_budget();
+  options.clear_dose();
   for (const Option* option : OptionsOf(*proto::Arm::descriptor())) {
     if (TextOf(options, *option) == DefaultOf(*option))
       proto::Arm::GetReflection()->ClearField(&options, option);
@@ -284,7 +285,9 @@ std::vector<std::string> Caveats(const Summary& summary) {
   if (unequal) {
     caveats.push_back(
         absl::StrCat("The arms added unequal numbers of links. To compare like with like, ",
-                     scenario.has_budget() ? "lower" : "set", " --budget."));
+                     scenario.has_budget() ? "lower --budget."
+                     : scenario.has_dose() ? "lower --dose."
+                                           : "set --dose or --budget."));
   }
   if (unequal && summary.baseline != 0) {
     caveats.emplace_back(

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/algorithm/container.h"
+#include "core/draws.h"
 #include "core/status.h"
 
 namespace linkloop {
@@ -47,18 +48,40 @@ bool HasSoundLinks(const proto::Entry& entry, uint32_t users) {
          sound(entry.ended()) && sound(entry.dropped()) && sound(entry.restored());
 }
 
-absl::Status ReadEntries(const std::filesystem::path& path, uint32_t format, uint32_t step,
-                         TakeEntry take) {
-  LINKLOOP_ASSIGN(MessageReader reader, MessageReader::Open(path, format));
+std::filesystem::path JournalPath(const RunFolder& folder, std::optional<Unit> unit) {
+  return unit ? folder.journal(unit->arm, unit->replicate) : folder.organic_journal();
+}
+
+// Whether an entry closes a step of some other run, unit or log.
+bool IsForeign(const proto::Entry& entry, const proto::Header& header, std::optional<Unit> unit) {
+  if (!entry.complete() || !header.has_run_id()) return false;
+  const int64_t step = entry.step();
+  return entry.owner() != JournalOwner(header.run_id(), unit) ||
+         (step < header.events_hash_size() &&
+          entry.events_hash() != header.events_hash(static_cast<int>(step)));
+}
+
+absl::Status ReadEntries(const RunFolder& folder, const proto::Header& header,
+                         std::optional<Unit> unit, uint32_t step, TakeEntry take) {
+  const std::filesystem::path path = JournalPath(folder, unit);
+  LINKLOOP_ASSIGN(MessageReader reader, MessageReader::Open(path, header.format_version()));
   proto::Entry entry;
   do {
     LINKLOOP_ASSIGN(const bool more, reader.Read(entry));
+    if (more && IsForeign(entry, header, unit)) {
+      return Invalid(path.string(), " is from another run, arm or replicate; put back the right ",
+                     "file, or run its scenario.txtpb again with --resume");
+    }
     if (!more || !take(entry)) return reader.Damaged();
   } while (entry.step() != step || !entry.complete());
   return absl::OkStatus();
 }
 
 }  // namespace
+
+uint64_t JournalOwner(uint64_t run_id, std::optional<Unit> unit) {
+  return unit ? Draws(run_id).For(unit->arm).Bits(unit->replicate) : run_id;
+}
 
 // `fill(entry, i, opens)` adds item i, which `opens` the entry if it is its first.
 template <typename Fill>
@@ -128,32 +151,36 @@ void JournalWriter::AddLists(std::span<const Suggestion> suggestions) {
   });
 }
 
-void JournalWriter::CloseStep() {
-  AddEntries(1,
-             [](proto::Entry& entry, size_t /*i*/, bool /*opens*/) { entry.set_complete(true); });
+void JournalWriter::CloseStep(uint64_t events_hash) {
+  AddEntries(1, [&](proto::Entry& entry, size_t /*i*/, bool /*opens*/) {
+    entry.set_complete(true);
+    entry.set_owner(owner_);
+    entry.set_events_hash(events_hash);
+  });
   ++step_;
 }
 
-absl::Status ReadOrganicJournal(const std::filesystem::path& path, uint32_t step,
-                                Population& population, TakeEntry take) {
-  return ReadEntries(path, population.format, step, [&](const proto::Entry& entry) {
+absl::Status ReadOrganicJournal(const RunFolder& folder, uint32_t step, Population& population,
+                                TakeEntry take) {
+  return ReadEntries(folder, population.header, std::nullopt, step, [&](const proto::Entry& entry) {
     return AddArrivals(entry.arrivals(), population) &&
            HasSoundLinks(entry, population.ids.size()) && take(entry);
   });
 }
 
-absl::Status ReadArmJournal(const std::filesystem::path& path, uint32_t step,
+absl::Status ReadArmJournal(const RunFolder& folder, Unit unit, uint32_t step,
                             const Population& population, TakeEntry take) {
-  return ReadEntries(path, population.format, step, [&](const proto::Entry& entry) {
+  return ReadEntries(folder, population.header, unit, step, [&](const proto::Entry& entry) {
     return HasSoundLinks(entry, population.ids.size()) && take(entry);
   });
 }
 
-std::vector<uint64_t> EndsOfSteps(const std::filesystem::path& path) {
+std::vector<uint64_t> EndsOfSteps(const RunFolder& folder, const proto::Header& header,
+                                  std::optional<Unit> unit) {
   std::vector<uint64_t> ends;
-  absl::StatusOr<MessageReader> reader = MessageReader::Open(path);
-  for (proto::Entry entry;
-       reader.ok() && reader->Read(entry).value_or(false) && entry.step() == ends.size();) {
+  absl::StatusOr<MessageReader> reader = MessageReader::Open(JournalPath(folder, unit));
+  for (proto::Entry entry; reader.ok() && reader->Read(entry).value_or(false) &&
+                           entry.step() == ends.size() && !IsForeign(entry, header, unit);) {
     if (entry.complete()) ends.push_back(reader->end());
   }
   return ends;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -18,13 +19,19 @@
 #include "sim/engine/arm_links.h"
 #include "sim/input/event_log.h"
 #include "sim/output/message_file.h"
+#include "sim/output/run_folder.h"
+#include "sim/output/trace_reader.h"
 
 namespace linkloop {
+
+// What marks a journal as that of this run and unit. The log's journal has no unit.
+uint64_t JournalOwner(uint64_t run_id, std::optional<Unit> unit);
 
 // Takes the steps in order.
 class JournalWriter {
  public:
-  JournalWriter(OutputFile& file, uint32_t first_step) : file_(file), step_(first_step) {}
+  JournalWriter(OutputFile& file, uint64_t owner, uint32_t first_step)
+      : file_(file), owner_(owner), step_(first_step) {}
 
   // For the log's journal.
   void AddStep(const EventLog& log, const Step& step);
@@ -34,7 +41,7 @@ class JournalWriter {
   void AddMoves(Users moved, std::span<const Label> labels);
   void AddLists(std::span<const Suggestion> suggestions);
 
-  void CloseStep();
+  void CloseStep(uint64_t events_hash);
 
  private:
   using Part = proto::Entry::Links* (proto::Entry::*)();
@@ -45,24 +52,23 @@ class JournalWriter {
   void AddLinks(std::span<const Link> links, Part part);
 
   OutputFile& file_;
+  uint64_t owner_;
   uint32_t step_;
 };
 
 // The users of a stored run.
 struct Population {
-  explicit Population(const proto::Header& header)
-      : format(header.format_version()), input(header.input()) {
-    groups.count = input.group_size();
+  explicit Population(const proto::Header& of_run) : header(of_run) {
+    groups.count = header.input().group_size();
   }
 
   // Empty if they have none.
   absl::string_view GroupName(UserId user) const {
     if (groups.count == 0 || !groups.known(user)) return "";
-    return input.group(static_cast<int>(groups.of[user])).name();
+    return header.input().group(static_cast<int>(groups.of[user])).name();
   }
 
-  uint32_t format;
-  const proto::InputSummary& input;
+  const proto::Header& header;
   UserIds ids;
   Handles handles;
   Groups groups;
@@ -73,13 +79,14 @@ struct Population {
 using TakeEntry = absl::FunctionRef<bool(const proto::Entry&)>;
 
 // Each hands over the entries up to the end of `step`. The log's journal adds to the population.
-absl::Status ReadOrganicJournal(const std::filesystem::path& path, uint32_t step,
-                                Population& population, TakeEntry take);
-absl::Status ReadArmJournal(const std::filesystem::path& path, uint32_t step,
+absl::Status ReadOrganicJournal(const RunFolder& folder, uint32_t step, Population& population,
+                                TakeEntry take);
+absl::Status ReadArmJournal(const RunFolder& folder, Unit unit, uint32_t step,
                             const Population& population, TakeEntry take);
 
-// Where each step ends in the file, as far as that is whole.
-std::vector<uint64_t> EndsOfSteps(const std::filesystem::path& path);
+// Where each step ends in a unit's journal or the log's, as far as that is whole and is this run's.
+std::vector<uint64_t> EndsOfSteps(const RunFolder& folder, const proto::Header& header,
+                                  std::optional<Unit> unit);
 
 }  // namespace linkloop
 

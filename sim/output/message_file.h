@@ -18,8 +18,8 @@
 namespace linkloop {
 
 // Of trace.pb, and of the journals and checkpoints beside it. Each version only adds fields to the
-// one before. Version 3 has the first seals and checkpoints.
-inline constexpr uint32_t kFormatVersion = 3;
+// one before. Version 3 has the first seals and checkpoints, and 4 the first owners of journals.
+inline constexpr uint32_t kFormatVersion = 4;
 inline constexpr uint32_t kFirstSealedFormat = 3;
 
 // The error for a file of a run that cannot be understood.

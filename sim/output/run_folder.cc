@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <fstream>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "core/status.h"
 #include "sim/output/folder_lock.h"
 #include "sim/output/output_file.h"
+#include "sim/output/trace_reader.h"
+#include "sim/scenario/scenario_file.h"
 
 namespace linkloop {
 namespace {
@@ -75,31 +78,52 @@ std::vector<RunFolder> RunFolder::BegunStudies() const {
 
 bool RunFolder::IsRun() const { return Exists(trace()) || !Studies().empty(); }
 
-// The trace or list goes last, so that what an interrupted --overwrite leaves is still a run.
-std::vector<fs::path> RunFolder::ExistingFiles() const {
-  std::vector<Path> files = {trace_csv(), summary_csv(), mixing_csv(),
-                             scenario(),  report(),      organic_journal()};
-  std::error_code ignored;
-  for (const Path& folder : {journals(), checkpoints()}) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-      const std::string name = entry.path().filename();
-      if ((name.starts_with("arm-") && name.ends_with(".pb")) ||
-          (name.starts_with(".arm-") && name.ends_with(".pb.part")))
-        files.push_back(entry);
+// The files here that have the name of one that such a run writes. The trace or list comes last, so
+// that what an interrupted removal leaves is still a run.
+std::vector<fs::path> RunFolder::FilesNamedAs(Contents contents) const {
+  std::vector<Path> files = {summary_csv(), scenario(), report()};
+  if (contents == Contents::kStudyWithGroups) files.push_back(mixing_csv());
+  if (contents == Contents::kListOfStudies) {
+    files.push_back(study_list());
+  } else {
+    std::error_code ignored;
+    for (const Path& folder : {journals(), checkpoints()}) {
+      for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        const std::string name = entry.path().filename();
+        if ((name.starts_with("arm-") && name.ends_with(".pb")) ||
+            (name.starts_with(".arm-") && name.ends_with(".pb.part")))
+          files.push_back(entry);
+      }
     }
+    files.insert(files.end(), {trace_csv(), organic_journal(), trace()});
   }
-  const std::vector<RunFolder> studies = Studies();
-  for (const RunFolder& study : studies) {
-    if (Exists(study.trace())) std::ranges::copy(study.ExistingFiles(), std::back_inserter(files));
-  }
-  files.push_back(studies.empty() ? trace() : study_list());
   std::erase_if(files, std::not_fn(Exists));
   return files;
 }
 
+// Only a run with groups writes it. A damaged trace cannot say, so the heading is checked too.
+bool RunFolder::OwnsMixing() const {
+  std::ifstream file(mixing_csv());
+  if (std::string line; !std::getline(file, line) || line != kMixingHeading) return false;
+  const absl::StatusOr<proto::Header> header = ReadHeader(trace());
+  return !header.ok() || !header->input().group().empty();
+}
+
+// Those of the run that it holds, with its studies.
+std::vector<fs::path> RunFolder::OwnFiles() const {
+  if (Exists(trace()))
+    return FilesNamedAs(OwnsMixing() ? Contents::kStudyWithGroups : Contents::kStudy);
+  const std::vector<RunFolder> studies = Studies();
+  if (studies.empty()) return {};
+  std::vector<Path> files;
+  for (const RunFolder& study : studies)
+    std::ranges::copy(study.OwnFiles(), std::back_inserter(files));
+  std::ranges::copy(FilesNamedAs(Contents::kListOfStudies), std::back_inserter(files));
+  return files;
+}
+
 bool RunFolder::Holds(const Path& path) const {
-  return std::ranges::any_of(ExistingFiles(),
-                             [&](const Path& file) { return SameFile(file, path); });
+  return std::ranges::any_of(OwnFiles(), [&](const Path& file) { return SameFile(file, path); });
 }
 
 absl::Status RunFolder::CheckDestination(const Path& path, std::span<const Path> inputs) {
@@ -116,7 +140,22 @@ absl::Status RunFolder::CheckDestination(const Path& path, std::span<const Path>
   return absl::OkStatus();
 }
 
-absl::Status RunFolder::CheckAvailable(bool overwrite, std::span<const Path> inputs) const {
+absl::Status RunFolder::CheckAvailable(std::span<const RunFolder> studies, bool has_groups,
+                                       bool overwrite, std::span<const Path> inputs) const {
+  const Contents of_study = has_groups ? Contents::kStudyWithGroups : Contents::kStudy;
+  if (studies.front().root_ == root_) return CheckRoomFor(of_study, overwrite, inputs);
+  LINKLOOP_TRY(CheckRoomFor(Contents::kListOfStudies, overwrite, inputs));
+  const std::vector<RunFolder> listed = Studies();
+  for (const RunFolder& study : studies) {
+    if (study.IsRun() && std::ranges::count(listed, study.root_, &RunFolder::root) == 0)
+      return Invalid(study.root_.string(), " holds another run; choose another --out");
+    LINKLOOP_TRY(study.CheckRoomFor(of_study, overwrite, inputs));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RunFolder::CheckRoomFor(Contents contents, bool overwrite,
+                                     std::span<const Path> inputs) const {
   if (root_.empty()) return Invalid("there is no folder for the results; name one with --out");
   std::error_code ignored;
   if (fs::exists(root_, ignored) && !fs::is_directory(root_, ignored)) {
@@ -133,12 +172,14 @@ absl::Status RunFolder::CheckAvailable(bool overwrite, std::span<const Path> inp
     return Invalid("the results would replace the input ", input.string(),
                    "; choose another --out");
   }
-  const std::vector<Path> files = ExistingFiles();
-  if (!files.empty() && !IsRun()) {
-    return Invalid(files.front().string(), " is not from a run, and would be replaced; ",
+  const std::vector<Path> own_files = OwnFiles();
+  const std::set<Path> own(own_files.begin(), own_files.end());
+  for (const Path& file : FilesNamedAs(contents)) {
+    if (own.contains(file)) continue;
+    return Invalid(file.string(), " is not from a run, and would be replaced; move it, or ",
                    "choose another --out");
   }
-  if (!files.empty() && !overwrite) {
+  if (IsRun() && !overwrite) {
     return Invalid(root_.string(), " already holds a run; choose another --out, or add ",
                    "--resume to go on with it or --overwrite to replace it");
   }
@@ -147,17 +188,40 @@ absl::Status RunFolder::CheckAvailable(bool overwrite, std::span<const Path> inp
 
 absl::Status RunFolder::Clear() const {
   const std::vector<RunFolder> studies = Studies();
-  std::error_code error;
-  for (const Path& file : ExistingFiles()) {
+  for (const Path& file : OwnFiles()) {
+    std::error_code error;
     if (fs::remove(file, error); error)
       return Invalid("cannot remove ", file.string(), ": ", error.message());
   }
-  for (const RunFolder& study : studies) {
-    for (const Path& rest :
-         {study.journals(), study.checkpoints(), study.root_ / FolderLock::kFile, study.root_})
-      fs::remove(rest, error);  // If it is empty.
-  }
+  RemoveEmptyFolders(studies);
   return absl::OkStatus();
+}
+
+absl::Status RunFolder::MoveTo(const RunFolder& other) const {
+  const std::vector<RunFolder> studies = Studies();
+  for (const Path& file : OwnFiles()) {
+    const Path destination = other.root_ / file.lexically_relative(root_);
+    std::error_code error;
+    fs::create_directories(destination.parent_path(), error);
+    if (!error) fs::rename(file, destination, error);
+    if (error) return CannotWrite(destination, error);
+  }
+  RemoveEmptyFolders(studies);
+  return absl::OkStatus();
+}
+
+void RunFolder::RemoveEmptyFolders(std::span<const RunFolder> studies) const {
+  std::error_code not_empty;
+  for (const RunFolder& study : studies) {
+    study.RemoveEmptyFolders({});
+    fs::remove(study.root_ / FolderLock::kFile, not_empty);
+    rmdir(study.root_.c_str());
+  }
+  for (const Path& folder : {journals(), checkpoints()}) rmdir(folder.c_str());
+}
+
+absl::Status RunFolder::WriteScenario(const proto::Scenario& content) const {
+  return WriteFile(scenario(), FormatScenario(RelativeTo(root_, content)));
 }
 
 absl::Status RunFolder::Prepare() const {
@@ -169,10 +233,6 @@ absl::Status RunFolder::Prepare() const {
 }
 
 absl::Status RunFolder::List(std::span<const RunFolder> studies, size_t begun) const {
-  if (Exists(study_list()) && Studies().empty()) {
-    return Invalid(study_list().string(),
-                   " is not from a run, and would be replaced; choose another --out");
-  }
   LINKLOOP_ASSIGN(OutputFile list, OutputFile::Create(study_list()));
   list.Write(absl::StrCat(kListHeading, "\n"));
   for (size_t index = 0; index < studies.size(); ++index) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "proto/scenario.pb.h"
 #include "sim/output/output_file.h"
 
 namespace linkloop {
@@ -18,6 +19,8 @@ namespace linkloop {
 class RunFolder {
  public:
   using Path = std::filesystem::path;
+
+  static constexpr const char* kMixingHeading = "arm,replicate,source_group,target_group,links";
 
   explicit RunFolder(Path root) : root_(std::move(root)) {}
 
@@ -50,21 +53,33 @@ class RunFolder {
   // Refuses a file to write to if it is part of any run, or is one of the `inputs`.
   static absl::Status CheckDestination(const Path& path, std::span<const Path> inputs = {});
 
-  // Whether a run that reads `inputs` may go here. Changes nothing.
-  absl::Status CheckAvailable(bool overwrite, std::span<const Path> inputs) const;
+  // Whether a run that reads `inputs` may go here, with its studies in `studies`: this folder
+  // alone, or folders within it. Changes nothing.
+  absl::Status CheckAvailable(std::span<const RunFolder> studies, bool has_groups, bool overwrite,
+                              std::span<const Path> inputs) const;
 
-  // Removes any run that it holds. The caller must have its lock.
+  // These remove or move any run that it holds. The caller must have its lock.
   absl::Status Clear() const;
+  absl::Status MoveTo(const RunFolder& other) const;
+
+  // With paths that hold when the folder is moved together with the files.
+  absl::Status WriteScenario(const proto::Scenario& content) const;
 
   // Each makes it ready, for a study or as the list of several.
   absl::Status Prepare() const;
   absl::Status List(std::span<const RunFolder> studies, size_t begun) const;
 
  private:
+  enum class Contents { kStudy, kStudyWithGroups, kListOfStudies };
+
   Path journals() const { return root_ / "journals"; }
   Path checkpoints() const { return root_ / "checkpoints"; }
   Path study_list() const { return root_ / "studies.txt"; }
-  std::vector<Path> ExistingFiles() const;
+  std::vector<Path> FilesNamedAs(Contents contents) const;
+  std::vector<Path> OwnFiles() const;
+  bool OwnsMixing() const;
+  absl::Status CheckRoomFor(Contents contents, bool overwrite, std::span<const Path> inputs) const;
+  void RemoveEmptyFolders(std::span<const RunFolder> studies) const;
   bool Holds(const Path& path) const;
   std::vector<RunFolder> Listed(bool only_begun) const;
 

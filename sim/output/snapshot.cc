@@ -64,7 +64,7 @@ absl::StatusOr<Snapshot> ReadSnapshot(const RunFolder& folder, const proto::Head
   Snapshot snapshot = {Population(header), {}, {}, {}};
   LinkTable organic;
   LINKLOOP_TRY(ReadOrganicJournal(
-      folder.organic_journal(), step, snapshot.population,
+      folder, step, snapshot.population,
       [&](const proto::Entry& entry) { return Follow(entry.made(), entry.ended(), organic); }));
   const uint32_t users = snapshot.population.ids.size();
   snapshot.labels.resize(users);
@@ -72,7 +72,7 @@ absl::StatusOr<Snapshot> ReadSnapshot(const RunFolder& folder, const proto::Head
   LinkTable modelled;
   LinkTable dropped;
   LINKLOOP_TRY(ReadArmJournal(
-      folder.journal(arm, replicate), step, snapshot.population, [&](const proto::Entry& entry) {
+      folder, {arm, replicate}, step, snapshot.population, [&](const proto::Entry& entry) {
         return Follow(entry.made(), entry.ended(), modelled) &&
                Follow(entry.dropped(), entry.restored(), dropped) &&
                Follow(entry.moves(), snapshot.labels) &&

@@ -60,11 +60,10 @@ class Reader {
       : folder_(folder), header_(header), step_(step), population_(header) {}
 
   absl::Status ReadOrganic() {
-    return ReadOrganicJournal(folder_.organic_journal(), step_, population_,
-                              [&](const proto::Entry& entry) {
-                                organic_.Follow(entry, population_);
-                                return true;
-                              });
+    return ReadOrganicJournal(folder_, step_, population_, [&](const proto::Entry& entry) {
+      organic_.Follow(entry, population_);
+      return true;
+    });
   }
 
   // The control must be read first. Others can then be read at once.
@@ -72,15 +71,15 @@ class Reader {
     const uint32_t replicates = header_.scenario().replicates();
     std::vector<double> in_degrees(organic_.in.size());
     for (uint32_t replicate = 0; replicate < replicates; ++replicate) {
-      const std::filesystem::path path = folder_.journal(arm, replicate);
       Counts counts = organic_;
-      LINKLOOP_TRY(ReadArmJournal(path, step_, population_, [&](const proto::Entry& entry) {
-        counts.Follow(entry, population_);
-        return true;
-      }));
+      LINKLOOP_TRY(ReadArmJournal(folder_, {arm, replicate}, step_, population_,
+                                  [&](const proto::Entry& entry) {
+                                    counts.Follow(entry, population_);
+                                    return true;
+                                  }));
       if (!AddToHistogram(counts.in, standing.in_degrees) ||
           !AddToHistogram(counts.out, standing.out_degrees)) {
-        return Damaged(path.string());
+        return Damaged(folder_.journal(arm, replicate));
       }
       for (size_t user = 0; user < in_degrees.size(); ++user) in_degrees[user] += counts.in[user];
       std::erase_if(counts.mixing, [](const auto& cell) { return cell.second == 0; });
@@ -145,8 +144,7 @@ absl::StatusOr<Standings> ReadStandings(const RunFolder& folder, const proto::He
 
 absl::Status WriteMixingCsv(const proto::Header& header, const Standings& standings,
                             const std::filesystem::path& path) {
-  LINKLOOP_ASSIGN(CsvWriter csv,
-                  CsvWriter::Create(path, "arm,replicate,source_group,target_group,links"));
+  LINKLOOP_ASSIGN(CsvWriter csv, CsvWriter::Create(path, RunFolder::kMixingHeading));
   const auto name = [&](uint32_t group) -> const std::string& {
     return header.input().group(static_cast<int>(group)).name();
   };

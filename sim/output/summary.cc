@@ -10,6 +10,7 @@
 #include "oneapi/tbb/parallel_for.h"
 #include "proto/notes.pb.h"
 #include "sim/output/csv_writer.h"
+#include "sim/output/flaws.h"
 
 namespace linkloop {
 namespace {
@@ -33,7 +34,11 @@ uint32_t StepToSummarise(const Trace& trace) {
 class Summariser {
  public:
   Summariser(const Trace& trace, uint32_t baseline)
-      : trace_(trace), estimator_(trace), last_(StepToSummarise(trace)), baseline_(baseline) {
+      : trace_(trace),
+        estimator_(trace),
+        last_(StepToSummarise(trace)),
+        baseline_(baseline),
+        flaws_(trace, last_) {
     for (uint32_t arm = 0; arm < trace.arms(); ++arm) {
       doses_.push_back(Total(arm, 0, "accepted") + Total(arm, 0, "reciprocated") +
                        Total(arm, 0, "mediated"));
@@ -41,6 +46,7 @@ class Summariser {
   }
 
   uint32_t last() const { return last_; }
+  const Flaws& flaws() const { return flaws_; }
 
   ArmSummary Of(uint32_t arm) const {
     ArmSummary summary = {trace_.header().scenario().arm(static_cast<int>(arm)).name(),
@@ -52,6 +58,8 @@ class Summariser {
     for (size_t column = 0; column < trace_.columns().size(); ++column) {
       summary.effects.push_back(Concerns(trace_.columns()[column], arm) ? EffectOn(arm, column)
                                                                         : Effect());
+      summary.effects.back().claimable =
+          flaws_.AllowClaim(arm, baseline_, trace_.columns()[column]);
     }
     SetMeanEffects(arm, summary.effects);
     return summary;
@@ -141,6 +149,7 @@ class Summariser {
   Estimator estimator_;
   uint32_t last_;
   uint32_t baseline_;
+  Flaws flaws_;
   std::vector<double> doses_;  // By arm.
 };
 
@@ -159,8 +168,13 @@ void WriteEffect(const Effect& row, CsvWriter& csv) {
 
 Summary Summarise(const Trace& trace, uint32_t baseline) {
   const Summariser summariser(trace, baseline);
-  Summary summary = {trace.header().study(), trace.header(), trace.columns(),
-                     summariser.last(),      baseline,       std::vector<ArmSummary>(trace.arms())};
+  Summary summary = {trace.header().study(),
+                     trace.header(),
+                     trace.columns(),
+                     summariser.last(),
+                     baseline,
+                     std::vector<ArmSummary>(trace.arms()),
+                     summariser.flaws().sentences()};
   tbb::parallel_for(uint32_t{0}, trace.arms(),
                     [&](uint32_t arm) { summary.arms[arm] = summariser.Of(arm); });
   return summary;

@@ -20,6 +20,7 @@ namespace linkloop {
 struct Effect {
   bool relevant = false;    // Not if it is about groups or a treated share that the arms lack.
   bool comparable = false;  // Not if it is a rate so far, and the arms were on in different steps.
+  bool claimable = false;   // Not if the study or either arm has a flaw.
   std::optional<double> baseline;
   std::optional<double> value;
   std::optional<Estimate> effect;
@@ -44,8 +45,9 @@ struct Summary {
   std::vector<Column> columns;
   uint32_t step = 0;  // The last, or where links lapse the last that the log covers whole.
   uint32_t baseline = 0;
-  std::vector<ArmSummary> arms;  // The control first.
-  size_t unbegun_studies = 0;    // Of its sweep.
+  std::vector<ArmSummary> arms;    // The control first.
+  std::vector<std::string> flaws;  // In words.
+  size_t unbegun_studies = 0;      // Of its sweep.
 };
 
 Summary Summarise(const Trace& trace, uint32_t baseline);

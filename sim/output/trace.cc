@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "core/status.h"
 #include "proto/notes.pb.h"
+#include "sim/scenario/clock.h"
 #include "sim/scenario/options.h"
 
 namespace linkloop {
@@ -103,7 +104,7 @@ void Trace::Add(const proto::Record& record) {
 }
 
 bool Trace::IsCutShort(uint32_t step, size_t column) const {
-  return times_[step] - header_.input().last_time() > every_ / 50 &&
+  return !CoversRound(header_.input().last_time(), times_[step], every_) &&
          columns_[column].field->options().GetExtension(proto::foretells);
 }
 

@@ -97,7 +97,7 @@ absl::Status EarlierRun::CheckEvents(const Plan& plan, std::span<const Step> ste
 
 absl::StatusOr<Start> EarlierRun::FindStart(Unit unit, bool same_log) const {
   const proto::Header& own = trace_.header();
-  const std::vector<uint64_t> ends = EndsOfSteps(folder_.journal(unit.arm, unit.replicate));
+  const std::vector<uint64_t> ends = EndsOfSteps(folder_, own, unit);
   const auto stored = static_cast<uint32_t>(std::min<size_t>(trace_.rows(unit), ends.size()));
   Start start = {unit};
   for (const bool closed : {true, false}) {
@@ -105,8 +105,7 @@ absl::StatusOr<Start> EarlierRun::FindStart(Unit unit, bool same_log) const {
     if (!std::filesystem::exists(path)) continue;
     LINKLOOP_ASSIGN(const proto::Checkpoint head, InspectCheckpoint(path));
     const uint32_t step = head.step();
-    if (head.format_version() != own.format_version() || step >= stored || (!closed && !same_log))
-      continue;
+    if (step >= stored || (!closed && !same_log)) continue;
     const uint64_t hash = step < closed_.size()       ? closed_[step]
                           : own.events_hash().empty() ? 0
                                                       : *own.events_hash().rbegin();
@@ -123,9 +122,9 @@ absl::StatusOr<Start> EarlierRun::FindStart(Unit unit, bool same_log) const {
 
 absl::StatusOr<std::vector<Start>> EarlierRun::FindStarts(const proto::Header& header) const {
   const proto::Header& own = trace_.header();
-  // Another version's numbers may differ, and a new group adds columns to the earlier rows too.
-  const bool fits =
-      own.program_version() == header.program_version() && SameGroups(own.input(), header.input());
+  // Another build's numbers may differ, and a new group adds columns to the earlier rows too.
+  const bool fits = own.build() == header.build() && own.run_id() == header.run_id() &&
+                    SameGroups(own.input(), header.input());
   const bool same_log =
       !header.following() && absl::c_equal(own.events_hash(), header.events_hash());
   std::vector<Start> starts;

@@ -9,6 +9,7 @@
 #include "sim/output/figures.h"
 #include "sim/output/folder_lock.h"
 #include "sim/output/journal.h"
+#include "sim/output/replacement.h"
 #include "sim/output/results.h"
 #include "sim/output/trace_reader.h"
 #include "sim/run/same_scenario.h"
@@ -52,13 +53,10 @@ absl::StatusOr<Shard> ReadShard(const fs::path& path) {
       return Invalid(shard.name(),
                      " is a whole run, not a --shard; to compare runs, use linkloop report");
     LINKLOOP_TRY(trace.CountRows());
-    const auto is_whole = [&](const fs::path& journal) {
-      return EndsOfSteps(journal).size() == trace.header().steps();
+    const auto has_journal = [&](std::optional<Unit> unit) {
+      return EndsOfSteps(study, trace.header(), unit).size() == trace.header().steps();
     };
-    const auto has_journal = [&](Unit unit) {
-      return is_whole(study.journal(unit.arm, unit.replicate));
-    };
-    if (!trace.finished() || !is_whole(study.organic_journal()) ||
+    if (!trace.finished() || !has_journal(std::nullopt) ||
         !std::ranges::all_of(UnitsOf(trace.header()), has_journal))
       return shard;
     headers.push_back(trace.header());
@@ -81,6 +79,8 @@ std::string Mismatch(const Shard& first, const Shard& other) {
     if (a.program_version() != b.program_version())
       return absl::StrCat("it is from linkloop ", b.program_version(), ", not ",
                           a.program_version());
+    if (a.build() != b.build())
+      return absl::StrCat("it is from the build ", b.build(), " of linkloop, not ", a.build());
     if (const std::string difference = DescribeDifference(b.scenario(), a.scenario());
         !difference.empty())
       return "it has " + difference;
@@ -147,7 +147,7 @@ absl::Status MergeStudy(std::span<const Shard> shards, size_t study, const RunFo
     LINKLOOP_TRY(rows.ForEach([&](const proto::Record& record) { WriteMessage(record, trace); }));
   }
   LINKLOOP_TRY(trace.Close());
-  LINKLOOP_TRY(WriteFile(folder.scenario(), FormatScenario(header.scenario())));
+  LINKLOOP_TRY(folder.WriteScenario(header.scenario()));
   LINKLOOP_TRY(Copy(shards.front().studies[study].organic_journal(), folder.organic_journal()));
   for (const Shard& shard : shards) {
     const RunFolder& own = shard.studies[study];
@@ -159,6 +159,21 @@ absl::Status MergeStudy(std::span<const Shard> shards, size_t study, const RunFo
     }
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<Results> MergeStudies(std::span<const Shard> shards, const RunFolder& root,
+                                     std::span<const RunFolder> folders) {
+  if (shards.front().headers.front().has_study()) {
+    LINKLOOP_TRY(root.List(folders, folders.size()));
+    LINKLOOP_ASSIGN(const proto::Scenario sweep, ReadScenario(shards.front().root.scenario()));
+    LINKLOOP_TRY(root.WriteScenario(sweep));
+  }
+  ResultWriter results(root);
+  for (size_t study = 0; study < folders.size(); ++study) {
+    LINKLOOP_TRY(MergeStudy(shards, study, folders[study]));
+    LINKLOOP_TRY(results.Add(folders[study]));
+  }
+  return results.Finish();
 }
 
 }  // namespace
@@ -179,24 +194,18 @@ absl::StatusOr<Results> Merge(const MergeOptions& options) {
   for (const proto::Header& header : first.headers)
     folders.push_back(several ? root.ForStudy(folders.size(), header.study()) : root);
 
-  LINKLOOP_TRY(root.CheckAvailable(/*overwrite=*/true, inputs));
+  const bool has_groups = std::ranges::any_of(
+      first.headers, [](const proto::Header& header) { return !header.input().group().empty(); });
+  LINKLOOP_TRY(root.CheckAvailable(folders, has_groups, /*overwrite=*/true, inputs));
   LINKLOOP_ASSIGN(const FolderLock lock, FolderLock::Take(root.root()));
   if (root.IsRun() && !options.overwrite)
     return Invalid(root.root().string(),
                    " already holds a run; choose another --out, or add --overwrite to replace it");
-  for (const RunFolder& folder : folders)
-    LINKLOOP_TRY(folder.CheckAvailable(options.overwrite, inputs));
-  LINKLOOP_TRY(root.Clear());
-  if (several) {
-    LINKLOOP_TRY(root.List(folders, folders.size()));
-    LINKLOOP_TRY(Copy(first.root.scenario(), root.scenario()));
-  }
-  ResultWriter results(root);
-  for (size_t study = 0; study < folders.size(); ++study) {
-    LINKLOOP_TRY(MergeStudy(shards, study, folders[study]));
-    LINKLOOP_TRY(results.Add(folders[study]));
-  }
-  return results.Finish();
+  Replacement replacement(root);
+  LINKLOOP_TRY(replacement.Begin());
+  absl::StatusOr<Results> results = MergeStudies(shards, root, folders);
+  LINKLOOP_TRY(results.ok() ? replacement.Succeed() : replacement.Fail(results.status()));
+  return results;
 }
 
 }  // namespace linkloop

@@ -4,7 +4,6 @@
 #include "core/status.h"
 #include "sim/output/journal.h"
 #include "sim/output/output_file.h"
-#include "sim/scenario/scenario_file.h"
 
 namespace linkloop {
 
@@ -53,7 +52,7 @@ absl::Status RunRecord::Begin(const proto::Header& header, std::span<const Start
   live_.reset();
   LINKLOOP_TRY(folder_.Prepare());
   LINKLOOP_TRY(RewriteTrace(header, starts));
-  LINKLOOP_TRY(WriteFile(folder_.scenario(), FormatScenario(header.scenario())));
+  LINKLOOP_TRY(folder_.WriteScenario(header.scenario()));
   LINKLOOP_ASSIGN(trace_, OutputFile::Extend(folder_.trace()));
   if (!header.following()) return absl::OkStatus();
 
@@ -65,14 +64,15 @@ absl::Status RunRecord::Begin(const proto::Header& header, std::span<const Start
   return live_->Flush();
 }
 
-absl::Status RunRecord::AddOrganic(const EventLog& log, std::span<const Step> steps) {
+absl::Status RunRecord::AddOrganic(const EventLog& log, std::span<const Step> steps,
+                                   uint64_t run_id) {
   const uint32_t first = steps.front().index;
   LINKLOOP_ASSIGN(OutputFile file, (first == 0 ? OutputFile::Create
                                                : OutputFile::Extend)(folder_.organic_journal()));
-  JournalWriter journal(file, first);
+  JournalWriter journal(file, JournalOwner(run_id, std::nullopt), first);
   for (const Step& step : steps) {
     journal.AddStep(log, step);
-    journal.CloseStep();
+    journal.CloseStep(step.events_hash);
   }
   return file.Close();
 }

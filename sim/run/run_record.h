@@ -24,7 +24,7 @@ class RunRecord {
   absl::Status Begin(const proto::Header& header, std::span<const Start> starts);
 
   // Takes the steps in order, from 0.
-  absl::Status AddOrganic(const EventLog& log, std::span<const Step> steps);
+  absl::Status AddOrganic(const EventLog& log, std::span<const Step> steps, uint64_t run_id);
 
   // These two may be called by many threads at once.
   absl::Status Add(const proto::Record& record);

@@ -10,18 +10,23 @@
 #include "core/status.h"
 #include "oneapi/tbb/parallel_for.h"
 #include "oneapi/tbb/task_arena.h"
-#include "sim/input/faults.h"
 #include "sim/output/output_file.h"
+#include "sim/run/build_id.h"
 #include "sim/run/footprint.h"
 #include "sim/run/same_scenario.h"
 #include "sim/stop.h"
 
 namespace linkloop {
 
+bool CanResumeAfter(const absl::Status& cause, bool in_stream) {
+  return absl::IsCancelled(cause) || IsWriteFailure(cause) || in_stream;
+}
+
 proto::Header Destination::HeaderOf(const Plan& plan) const {
   proto::Header header = plan.MakeHeader();
   header.set_format_version(kFormatVersion);
   header.set_program_version(LINKLOOP_VERSION);
+  header.set_build(kBuildId);
   if (earlier && earlier->header().has_study()) header.set_study(earlier->header().study());
   if (!study.empty()) header.set_study(study);
   if (shard) *header.mutable_shard() = *shard;
@@ -42,6 +47,7 @@ Simulation::Simulation(const Plan& plan, const EventLog& log, Timeline& timeline
 proto::Header Simulation::MakeHeader() const {
   proto::Header header = destination_.HeaderOf(plan_);
   *header.mutable_processor() = processors_;
+  header.set_run_id(setting_.run_id);
   if (!plan_.clock.open)
     header.mutable_events_hash()->Add(events_hashes_.begin(),
                                       events_hashes_.begin() + plan_.clock.log_steps);
@@ -59,7 +65,7 @@ absl::Status Simulation::Advance() {
   } else if (!plan_.clock.open) {
     LINKLOOP_TRY(EndStream());
   }
-  LINKLOOP_TRY(record_.AddOrganic(setting_.log, steps));
+  LINKLOOP_TRY(record_.AddOrganic(setting_.log, steps, setting_.run_id));
   LINKLOOP_TRY(RunUnits());
   if (plan_.clock.open) options_.on_closed(steps.back().index, plan_.clock.end(steps.back().index));
   timeline_.steps.clear();
@@ -68,6 +74,8 @@ absl::Status Simulation::Advance() {
 
 absl::Status Simulation::Begin() {
   const std::vector<Step>& steps = timeline_.steps;
+  setting_.scenario_hash = HashOfScenario(plan_.MakeHeader().scenario());
+  setting_.run_id = HashText(absl::StrCat(kBuildId, " ", setting_.scenario_hash));
   proto::Header header = MakeHeader();
   std::vector<Start> starts;
   if (const std::optional<EarlierRun>& earlier = destination_.earlier) {
@@ -91,7 +99,6 @@ absl::Status Simulation::Begin() {
   LINKLOOP_TRY(destination_.claim());
   LINKLOOP_TRY(record_.Begin(header, starts));
   LINKLOOP_TRY(destination_.note_begun());
-  setting_.scenario_hash = HashOfScenario(header.scenario());
   uint64_t kept = 0;
   for (const Start& start : starts) {
     kept += start.step;
@@ -153,15 +160,14 @@ absl::Status Simulation::RunUnits() {
 }
 
 absl::Status Simulation::Stop(const absl::Status& cause) {
-  if (!begun_ || IsSpoilt(cause)) return cause;
+  if (!begun_) return cause;
   absl::Status saved;
   for (UnitRun& unit : units_) {
     if (saved.ok()) saved = unit.Save();
   }
   const bool stopped = absl::IsCancelled(cause);
   if (stopped && !saved.ok()) return saved;
-  const bool passing = stopped || plan_.clock.open || IsWriteFailure(cause);
-  return passing
+  return CanResumeAfter(cause, plan_.clock.open)
              ? absl::Status(
                    cause.code(),
                    absl::StrCat(cause.message(),

@@ -16,6 +16,10 @@
 
 namespace linkloop {
 
+// Whether a run that this error has stopped may yet be finished. A stream's steps are kept after
+// any error, since its events may not come again.
+bool CanResumeAfter(const absl::Status& cause, bool in_stream);
+
 // Where a study goes.
 struct Destination {
   // The plan's, with what the destination adds.

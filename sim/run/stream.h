@@ -9,7 +9,7 @@ namespace linkloop {
 // How long a step waits for late events. Refuses a scenario that a stream cannot run.
 absl::StatusOr<Duration> ToleranceOf(const Plan& plan);
 
-// Runs a study on standard input, each step as soon as a later event closes it. The plan is yet to
+// Runs a study on standard input, each step as soon as the stream has passed it. The plan is yet to
 // be fitted.
 absl::Status FollowStream(Plan plan, const Destination& destination, const StudyOptions& options);
 

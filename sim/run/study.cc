@@ -11,9 +11,11 @@
 #include "sim/input/features.h"
 #include "sim/input/read_log.h"
 #include "sim/output/folder_lock.h"
+#include "sim/output/replacement.h"
 #include "sim/output/results.h"
 #include "sim/places.h"
 #include "sim/run/barred.h"
+#include "sim/run/build_id.h"
 #include "sim/run/footprint.h"
 #include "sim/run/stream.h"
 #include "sim/scenario/scenario_file.h"
@@ -26,7 +28,7 @@ namespace {
 class Runner {
  public:
   Runner(const proto::Scenario& scenario, const StudyOptions& options)
-      : scenario_(scenario), options_(options), root_(options.out) {}
+      : scenario_(scenario), options_(options), root_(options.out), replacement_(root_) {}
 
   // What needs no log is checked first, since a log can take long to read.
   absl::Status Check() {
@@ -63,6 +65,20 @@ class Runner {
 
   absl::StatusOr<Results> Run() {
     LINKLOOP_TRY(Check());
+    absl::StatusOr<Results> results = RunStudies();
+    if (results.ok()) {
+      LINKLOOP_TRY(replacement_.Succeed());
+      return results;
+    }
+    return CanResumeAfter(results.status(), IsStream(scenario_.input()))
+               ? replacement_.Pause(results.status())
+               : replacement_.Fail(results.status());
+  }
+
+ private:
+  bool several() const { return !studies_.front().name.empty(); }
+
+  absl::StatusOr<Results> RunStudies() {
     ResultWriter results(root_);
     for (size_t index = 0; index < studies_.size(); ++index) {
       LINKLOOP_TRY(IsStream(scenario_.input())
@@ -73,17 +89,20 @@ class Runner {
     return options_.shard ? Results() : results.Finish();
   }
 
- private:
-  bool several() const { return !studies_.front().name.empty(); }
+  std::vector<RunFolder> Folders() const {
+    std::vector<RunFolder> folders;
+    folders.reserve(destinations_.size());
+    for (const Destination& destination : destinations_) folders.push_back(destination.folder);
+    return folders;
+  }
 
   absl::Status CheckAvailable() const {
-    const std::vector<std::filesystem::path> inputs = FilesOf(scenario_);
+    const bool has_groups = std::ranges::any_of(studies_, [](const Study& study) {
+      return study.scenario.input().has_generate() || !study.scenario.input().groups().empty();
+    });
     // A run that turns up while the log is read is not one to resume.
     const bool may_hold_run = options_.overwrite || resumes_;
-    LINKLOOP_TRY(root_.CheckAvailable(may_hold_run, inputs));
-    for (const Destination& destination : destinations_)
-      LINKLOOP_TRY(destination.folder.CheckAvailable(may_hold_run, inputs));
-    return absl::OkStatus();
+    return root_.CheckAvailable(Folders(), has_groups, may_hold_run, FilesOf(scenario_));
   }
 
   absl::Status FindDestinations() {
@@ -156,6 +175,7 @@ class Runner {
     for (const Study& study : studies_) {
       LINKLOOP_ASSIGN(Plan plan, Plan::For(study.scenario));
       LINKLOOP_TRY(Load(plan));
+      LINKLOOP_TRY(CheckOutliers(plan, log_.outliers));
       LINKLOOP_TRY(plan.Fit(log_.summary));
       LINKLOOP_TRY(FindBarredAccounts(log_, plan));
       LINKLOOP_TRY(UnitsThatFit(plan, log_.ids.size(), /*links=*/0).status());
@@ -184,18 +204,16 @@ class Runner {
   absl::Status Claim() {
     if (std::exchange(claimed_, true)) return absl::OkStatus();
     LINKLOOP_TRY(Lock());
-    if (!resumes_) LINKLOOP_TRY(root_.Clear());
+    const bool other_build = std::ranges::any_of(destinations_, [](const Destination& one) {
+      return one.earlier && one.earlier->header().build() != kBuildId;
+    });
+    if (!resumes_ || other_build) LINKLOOP_TRY(replacement_.Begin());
     LINKLOOP_TRY(List(/*begun=*/0));
-    return several() ? WriteFile(root_.scenario(), FormatScenario(Portable(scenario_)))
-                     : absl::OkStatus();
+    return several() ? root_.WriteScenario(scenario_) : absl::OkStatus();
   }
 
   absl::Status List(size_t begun) const {
-    if (!several()) return absl::OkStatus();
-    std::vector<RunFolder> folders;
-    folders.reserve(destinations_.size());
-    for (const Destination& destination : destinations_) folders.push_back(destination.folder);
-    return root_.List(folders, begun);
+    return several() ? root_.List(Folders(), begun) : absl::OkStatus();
   }
 
   absl::Status Simulate(size_t index) {
@@ -221,6 +239,7 @@ class Runner {
   const proto::Scenario& scenario_;
   const StudyOptions& options_;
   RunFolder root_;
+  Replacement replacement_;
   std::optional<FolderLock> lock_;
   bool resumes_ = false;
   bool claimed_ = false;

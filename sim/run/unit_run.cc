@@ -29,7 +29,7 @@ absl::Status UnitRun::Advance(absl::FunctionRef<absl::Status(const Step&)> after
   if (arm_ == nullptr) LINKLOOP_TRY(Load());
   const auto [arm, replicate] = start_.unit;
   LINKLOOP_ASSIGN(OutputFile file, OutputFile::Extend(setting_.folder.journal(arm, replicate)));
-  JournalWriter journal(file, start_.step);
+  JournalWriter journal(file, JournalOwner(setting_.run_id, start_.unit), start_.step);
   for (const Step& step : steps.subspan(start_.step - steps.front().index)) {
     // The log's last step may yet get more events. The run would then go on from before it.
     if (step.index + 1 == plan.clock.log_steps ||
@@ -42,7 +42,7 @@ absl::Status UnitRun::Advance(absl::FunctionRef<absl::Status(const Step&)> after
     journal.AddChanges(outcome.changes);
     journal.AddMoves(communities.moved(), communities.labels());
     if (plan.scenario.keep_lists()) journal.AddLists(outcome.round.suggestions);
-    journal.CloseStep();
+    journal.CloseStep(step.events_hash);
     LINKLOOP_TRY(file.Flush());
     if (plan.clock.open && arm == 0 && replicate == 0) *outcome.record.mutable_input() = plan.input;
     LINKLOOP_TRY(setting_.record.Add(outcome.record));

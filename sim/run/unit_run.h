@@ -24,6 +24,7 @@ struct Setting {
   RunRecord& record;
   absl::Duration checkpoint_every;
   uint64_t scenario_hash = 0;
+  uint64_t run_id = 0;
   absl::Time began = absl::Now();
 };
 

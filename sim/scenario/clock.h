@@ -46,6 +46,12 @@ struct Clock {
   bool open = false;
 };
 
+// Whether a log that goes on to `last_event` covers the round that ends at `end`, but for at most
+// 2% of its length. Fewer of a round's entries come true if the log cuts it short.
+inline bool CoversRound(Time last_event, Time end, Duration every) {
+  return end - last_event <= every / 50;
+}
+
 // The 0.5 of "50%", if the text has that form and is not negative.
 std::optional<double> ParseShare(absl::string_view text);
 

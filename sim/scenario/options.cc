@@ -67,6 +67,10 @@ bool IsSet(const Message& message, const Option& option) {
   return message.GetReflection()->HasField(message, FieldOf(message, option));
 }
 
+void ClearOption(const Option& option, Message& message) {
+  message.GetReflection()->ClearField(&message, FieldOf(message, option));
+}
+
 std::vector<std::string> ValuesOf(const Message& message, const Option& option) {
   if (!option.is_repeated()) return {TextOf(message, option)};
   const auto values = message.GetReflection()->GetRepeatedFieldRef<std::string>(message, &option);
@@ -163,9 +167,16 @@ absl::Status CompleteOptions(const google::protobuf::Descriptor& declared, Messa
   return CheckOptions(declared, message);
 }
 
+const Option* RivalOf(const Option& option) {
+  if (option.name() == "budget") return FindOption("dose");
+  return option.name() == "dose" ? FindOption("budget") : nullptr;
+}
+
 void CopyArmOptions(const Message& from, Message& to) {
   for (const Option* option : OptionsOf(*proto::Arm::descriptor())) {
     if (!IsSet(from, *option)) continue;
+    if (const Option* rival = RivalOf(*option); rival != nullptr && !IsSet(from, *rival))
+      ClearOption(*rival, to);
     SetOption(*option, TextOf(from, *option), PlaceOf(from, option->name()), to).IgnoreError();
   }
 }

@@ -47,22 +47,33 @@ absl::Status SetOption(const Option& option, const std::string& text, absl::stri
 std::vector<std::string> ValuesOf(const Message& message, const Option& option);
 void SetValues(const Option& option, const std::vector<std::string>& values, Message& message);
 
+void ClearOption(const Option& option, Message& message);
+
 // Checks the ranges of those of the declared options that are set.
 absl::Status CheckOptions(const google::protobuf::Descriptor& declared, const Message& message);
 
 // Checks them, and writes out the fixed defaults of the others.
 absl::Status CompleteOptions(const google::protobuf::Descriptor& declared, Message& message);
 
+// `dose` for `budget` and the reverse, since setting either replaces the other. Otherwise null.
+const Option* RivalOf(const Option& option);
+
 // Copies the options of an arm that `from` sets, with their places.
 void CopyArmOptions(const Message& from, Message& to);
+
+// Whether a round accepts a set number of links under `options`, an Arm or a Scenario.
+template <typename Options>
+bool HasBudget(const Options& options) {
+  return options.has_budget() || options.has_dose();
+}
 
 // Refuses an `accept` in `change` that makes no difference under `options`, an Arm or a Scenario.
 template <typename Options>
 absl::Status CheckAccept(const proto::Arm& change, const Options& options) {
-  const bool idle = options.has_budget() || options.acceptance() == proto::Arm::outright;
+  const bool idle = HasBudget(options) || options.acceptance() == proto::Arm::outright;
   if (!idle || !change.has_accept() || change.accept() == 0) return absl::OkStatus();
   return Invalid(Named(change, "accept"), " is ", change.accept(), ", but with ",
-                 options.has_budget() ? "a budget" : "outright acceptance",
+                 HasBudget(options) ? "a budget or a dose" : "outright acceptance",
                  " any value above 0 acts alike; drop one of the two");
 }
 

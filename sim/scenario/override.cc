@@ -72,8 +72,10 @@ bool ClearEach(absl::string_view option, google::protobuf::RepeatedPtrField<prot
 
 bool ClearEverywhere(const Option& option, proto::Scenario& scenario) {
   const absl::string_view name = option.name();
-  Message& owner = OwnerOf(option, scenario);
-  owner.GetReflection()->ClearField(&owner, owner.GetDescriptor()->FindFieldByName(option.name()));
+  ClearOption(option, OwnerOf(option, scenario));
+  // A rival that has no place in a file comes from another flag, and is left to be refused.
+  if (const Option* rival = RivalOf(option); rival && !PlaceOf(scenario, rival->name()).empty())
+    ClearOption(*rival, scenario);
   if (name == "events") scenario.mutable_input()->clear_generate();
   bool found = ClearWithin(name, scenario);
   found |= ClearEach(name, *scenario.mutable_arm());

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -52,6 +53,9 @@ struct Plan {
   Clock clock;
   proto::InputSummary input;
 };
+
+// Refuses a log whose outliers would decide the result of a plan that is yet to be fitted.
+absl::Status CheckOutliers(const Plan& plan, std::span<const Outliers> outliers);
 
 // The index of the arm with this name.
 absl::StatusOr<uint32_t> FindArm(const proto::Scenario& scenario, absl::string_view name);

@@ -212,6 +212,35 @@ proto::Scenario Portable(proto::Scenario scenario) {
   return scenario;
 }
 
+proto::Scenario RelativeTo(const fs::path& folder, proto::Scenario scenario) {
+  // The system follows links before it takes a step up, so both folders are resolved.
+  const auto resolved = [](const fs::path& path) {
+    std::error_code unreadable;
+    return fs::weakly_canonical(path, unreadable);
+  };
+  const auto top_of = [](const fs::path& path) {
+    return path.has_relative_path() ? *path.relative_path().begin() : fs::path();
+  };
+  const fs::path base = resolved(fs::absolute(folder));
+  const auto relative = [&](const std::string& name) {
+    const fs::path given = fs::absolute(name);
+    const fs::path file = resolved(given.parent_path()) / given.filename();
+    const bool near = !base.empty() && file.is_absolute() && top_of(file) == top_of(base);
+    return (near ? file.lexically_relative(base) : given).string();
+  };
+  ChangePaths(relative, scenario);
+  return scenario;
+}
+
+proto::Scenario WithFileNames(proto::Scenario scenario) {
+  const auto file_name = [](const std::string& name) {
+    const fs::path path = fs::path(name).lexically_normal();
+    return (path.has_filename() ? path : path.parent_path()).filename().string();
+  };
+  ChangePaths(file_name, scenario);
+  return scenario;
+}
+
 proto::Scenario WithoutPaths(proto::Scenario scenario) {
   ChangePaths([](const std::string& /*name*/) { return "FILE"; }, scenario);
   return scenario;

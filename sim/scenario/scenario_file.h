@@ -18,6 +18,12 @@ absl::StatusOr<proto::Scenario> ReadScenario(const std::filesystem::path& path);
 // As a run stores it: without places, and with paths that hold from any folder.
 proto::Scenario Portable(proto::Scenario scenario);
 
+// For a file in `folder`. A path is relative to that, unless the two have only the root in common.
+proto::Scenario RelativeTo(const std::filesystem::path& folder, proto::Scenario scenario);
+
+// For showing to others: each file has its name, but not its folder.
+proto::Scenario WithFileNames(proto::Scenario scenario);
+
 // With every file under one name.
 proto::Scenario WithoutPaths(proto::Scenario scenario);
 

@@ -16,6 +16,7 @@ namespace {
 absl::Status CheckOutright(const proto::Arm& options) {
   if (options.acceptance() != proto::Arm::outright) return absl::OkStatus();
   for (const auto& [field, is_set] : {std::pair("budget", options.has_budget()),
+                                      {"dose", options.has_dose()},
                                       {"popular_bias", options.popular_bias() > 0},
                                       {"group_bias", options.group_bias() > 0},
                                       {"contact_bias", options.contact_bias() > 0}}) {
@@ -63,6 +64,8 @@ absl::StatusOr<Policy> Policy::For(proto::Arm options, const proto::Arm& change)
     SetPlace(options, "predictor", PlaceOf(change, "predictor"));
   }
   LINKLOOP_TRY(CheckOptions(*proto::Arm::descriptor(), options));
+  if (options.has_budget() && options.has_dose())
+    return Invalid(Named(options, "dose"), " is set, and so is a budget; drop one of the two");
   LINKLOOP_TRY(CheckOutright(options));
   LINKLOOP_TRY(CheckAccept(change, options));
   Policy policy;

@@ -96,12 +96,12 @@ std::vector<int> PlainGraph::HopsFrom(UserId source) const {
   return hops;
 }
 
-Readings PlainGraph::Measure(const std::vector<Label>& labels, Users sources) const {
+Readings PlainGraph::Measure(const std::vector<Label>& labels) const {
   Readings readings = {{"users", users_}, {"links", links_.size()}};
   MeasureDegrees(readings);
   MeasureClustering(readings);
   MeasureCommunities(labels, readings);
-  MeasureDistances(sources, readings);
+  MeasureDistances(readings);
   absl::erase_if(readings, [](const auto& reading) { return std::isnan(reading.second); });
   return readings;
 }
@@ -154,31 +154,21 @@ void PlainGraph::MeasureCommunities(const std::vector<Label>& labels, Readings& 
   readings["communities"] = static_cast<double>(volumes.size());
 }
 
-void PlainGraph::MeasureDistances(Users sources, Readings& readings) const {
-  std::vector<double> closeness;
+void PlainGraph::MeasureDistances(Readings& readings) const {
   std::vector<double> lengths;
-  for (const UserId source : sources) {
-    double sum = 0;
+  double closeness = 0;
+  for (UserId source = 0; source < users_; ++source) {
     for (const int hops : HopsFrom(source)) {
       if (hops <= 0) continue;
-      sum += 1.0 / hops;
+      closeness += 1.0 / hops;
       lengths.push_back(hops);
     }
-    closeness.push_back(sum / (users_ - 1));
   }
-  const auto k = static_cast<double>(sources.size());
   const auto pairs = static_cast<double>(lengths.size());
-  const double mean = Sum(closeness) / k;
-  double squares = 0;
-  for (const double value : closeness) squares += (value - mean) * (value - mean);
-  size_t most_links = 0;
-  for (const std::set<UserId>& targets : out_) most_links = std::max(most_links, targets.size());
-  const double known = static_cast<double>(most_links) / (users_ - 1);
-  if (std::ranges::all_of(closeness, [&](double value) { return value < known; }))
-    squares += known * known;
-  readings["reciprocal_distance"] = mean;
-  readings["reciprocal_distance_se"] = std::sqrt((1 - k / users_) * squares / (k - 1) / k);
-  readings["reachable_share"] = pairs / k / (users_ - 1);
+  const double all_pairs = users_ * (users_ - 1.0);
+  readings["reciprocal_distance"] = closeness / all_pairs;
+  if (users_ > 1) readings["reciprocal_distance_se"] = 0;
+  readings["reachable_share"] = pairs / all_pairs;
   readings["mean_distance"] = Sum(lengths) / pairs;
   if (!lengths.empty()) readings["diameter"] = std::ranges::max(lengths);
 }

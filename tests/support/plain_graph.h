@@ -30,13 +30,13 @@ class PlainGraph {
   // By user; -1 where there is no path.
   std::vector<int> HopsFrom(UserId source) const;
 
-  Readings Measure(const std::vector<Label>& labels, Users sources) const;
+  Readings Measure(const std::vector<Label>& labels) const;
 
  private:
   void MeasureDegrees(Readings& readings) const;
   void MeasureClustering(Readings& readings) const;
   void MeasureCommunities(const std::vector<Label>& labels, Readings& readings) const;
-  void MeasureDistances(Users sources, Readings& readings) const;
+  void MeasureDistances(Readings& readings) const;
 
   uint32_t users_ = 0;
   std::set<Link> links_;

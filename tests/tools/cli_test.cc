@@ -74,7 +74,8 @@ TEST_F(Cli, AFlagReplacesEveryValueOfItsOption) {
 
 TEST_F(Cli, ASweepOfARunWideOptionMakesStudiesWithOneStep) {
   const std::string run = "run --events log.csv --replicates 3 --predictors random --out out ";
-  EXPECT_THAT(Succeeds(run + "--sweep link_lifetime=10s,forever"), HasSubstr("Across the studies"));
+  const std::string shown = Succeeds(run + "--sweep link_lifetime=10s,forever");
+  EXPECT_EQ(shown.rfind("Warning: The log spans only"), 0);  // Once, for both studies.
   EXPECT_THAT(File("out/2-link_lifetime=forever/scenario.txtpb"), HasSubstr("step: \"5s\""));
   EXPECT_EQ(CountBy(ReadCsv(scratch_ / "out/summary.csv"), "study").size(), 2);
   Succeeds("run --events log.csv --replicates 3 --predictors random --step 5s --out alone");
@@ -102,7 +103,8 @@ TEST_F(Cli, ASweepOfARunWideOptionMakesStudiesWithOneStep) {
 }
 
 TEST_F(Cli, ReportsAgainstAnyArmAndOnSeveralRuns) {
-  Succeeds("run --events log.csv --step 100s --out a");
+  Succeeds("generate --events 1000 --out log.csv");
+  Succeeds("run --events log.csv --step 3d --out a");
   Succeeds("run a/scenario.txtpb --out b --baseline random");
   const std::string report = File("a/report.html");
   std::filesystem::remove(scratch_ / "a/report.html");
@@ -111,7 +113,8 @@ TEST_F(Cli, ReportsAgainstAnyArmAndOnSeveralRuns) {
   EXPECT_THAT(Succeeds("report a --baseline random --out r.html --summary s.csv"),
               HasSubstr("Effects against random"));
   EXPECT_EQ(File("s.csv"), File("b/summary.csv"));
-  EXPECT_THAT(Succeeds("report a b --out both.html"), HasSubstr("In every case it"));
+  EXPECT_THAT(Succeeds("report a b --out both.html"),
+              testing::ContainsRegex("Across the studies.*In every case it"));
   Fails("report a b", "name one with --out");
   Fails("report a ./a --out r.html", "named twice");
   Fails("report a --baseline randon", "did you mean \"random\"?");

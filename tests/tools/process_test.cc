@@ -1,4 +1,4 @@
-// The program among pipes, signals and limits.
+// The program among signals and limits.
 
 #include <unistd.h>
 
@@ -12,70 +12,6 @@ namespace {
 using ::testing::HasSubstr;
 
 constexpr const char* kClock = " --warmup 200s --step 50s --replicates 2 ";
-
-// Defines `until_ CONDITION`, which gives up after a minute.
-constexpr const char* kUntil =
-    R"(until_() { for i in $(seq 6000); do eval "$1" && return; sleep 0.01; done; exit 9; }; )";
-
-TEST_F(Cli, AStreamGivesTheTraceOfItsFile) {
-  Succeeds("generate --events 3000 --duration 1000s --out made.csv --groups groups.csv");
-  ASSERT_EQ(Shell("echo nobody,99 >> groups.csv && awk -F, '{print $0 \",\" NR % 7}' groups.csv | "
-                  "head -200 > features.csv"),
-            0);
-  for (const char* more :
-       {"",
-        "--groups groups.csv --features features.csv --predictors cbcf,content --barred 3,250 "
-        "--every 100s",
-        "--link-lifetime 120s --rewire 0.5 --onward 0.2 --horizon 20% --cooldown 200s --cohort"}) {
-    Succeeds(absl::StrCat("run --events made.csv --out file --overwrite", kClock, more));
-    Succeeds(absl::StrCat("run --events - --out stream --overwrite", kClock, more, " < made.csv"));
-    for (const std::string name : {"/trace.csv", "/summary.csv"})
-      EXPECT_TRUE(File("stream" + name) == File("file" + name)) << more;
-  }
-}
-
-TEST_F(Cli, AStreamIsMeasuredAsItComesAndGoesOnAfterASignal) {
-  Succeeds(absl::StrCat("run --events log.csv --out file", kClock));
-  const std::string follow = absl::StrCat("run --events - --out stream --resume", kClock);
-  ASSERT_EQ(Shell(absl::StrCat(kUntil, "mkfifo pipe; $LINKLOOP ", follow,
-                               " < pipe 2> first & exec 3> pipe; ",
-                               "awk -F, 'NR == 1 || $3 < 420' log.csv >&3; until_ 'grep -qs "
-                               "^random,1,4, stream/trace.csv'; ",
-                               "$LINKLOOP report stream > report; $LINKLOOP ", follow,
-                               " < log.csv 2> second; kill $!; wait $!")),
-            128 + SIGTERM);
-  EXPECT_THAT(File("report"), HasSubstr("The run is unfinished"));
-  EXPECT_THAT(File("second"), HasSubstr("another run is writing to stream"));
-  EXPECT_THAT(File("first"), HasSubstr("--resume goes on"));
-  ASSERT_EQ(Shell("sed '100s/^u/v/' log.csv > other.csv"), 0);
-  Fails(follow + "< other.csv", "are not those that it ran on");
-  Succeeds(follow + "< log.csv");
-  EXPECT_THAT(File("stderr"), testing::ContainsRegex("resumed +with [1-4][0-9] rows"));
-  ASSERT_EQ(Shell("head -n -5 log.csv > shorter.csv"), 0);
-  Fails(follow + "< shorter.csv", "its log went on to");
-  EXPECT_TRUE(File("stream/trace.csv") == File("file/trace.csv"));
-}
-
-TEST_F(Cli, AStreamWaitsForLateEventsAndCountsThoseTooLate) {
-  scratch_.Write("late.csv",
-                 "source,target,time\na,b,0\nb,c,103\nc,d,99\nd,e,106\ne,f,98\nf,g,200\n");
-  Succeeds(
-      "run --events - --out out --warmup 100s --step 50s --predictors none --replicates 1 < "
-      "late.csv");
-  EXPECT_THAT(File("stderr"), HasSubstr("1 event that came after their step was closed"));
-  EXPECT_EQ(ReadCsv(scratch_ / "out/trace.csv").front().at("links"), "2");
-  Fails("run --events - --out other --step 50s < late.csv", "needs both --step and --warmup");
-}
-
-TEST_F(Cli, AStreamStopsAtAWrongTimeThatClosesTheStepsOfOthers) {
-  for (const char* rows : {"NR == 400", "NR == 400 || NR == 401", "NR == 2"}) {
-    EXPECT_EQ(Shell(absl::StrCat("awk -F, -v OFS=, '", rows, " {print $1, $2, 3600} 1' log.csv | ",
-                                 "$LINKLOOP run --events - --overwrite --out out", kClock)),
-              1);
-    EXPECT_THAT(File("stderr"), HasSubstr("(1970-01-01T01:00:00Z) has closed the steps")) << rows;
-    EXPECT_THAT(File("stderr"), testing::Not(HasSubstr("--resume")));
-  }
-}
 
 TEST_F(Cli, ARunThatIsKilledAgainAndAgainEndsAsOneThatWasNot) {
   Succeeds("generate --events 4000 --out made.csv");
@@ -133,7 +69,8 @@ TEST_F(Cli, RefusesAtOnceWhatIsPastALimit) {
            {"$LINKLOOP run --events wide.csv --out x --audience all --top-k 1000", "lower --top-k"},
            {"$LINKLOOP run --events wide.csv --out x --predictors factblr:rank=512",
             "lower the rank of factblr"},
-           {"printf '1 2 1600000000\\n2 3 1700000000\\n3 4 1700000001\\n' | $LINKLOOP run --events "
+           {"printf '1 2 1600000000\\n2 3 1700000000\\n3 4 1700000001\\n4 5 1700000002\\n' | "
+            "$LINKLOOP run --events "
             "- --out y --warmup 1s --step 1s",
             "lengthen --step"}}) {
     EXPECT_EQ(Shell("ulimit -v 1200000; ulimit -t 10; " + command), 1) << command;

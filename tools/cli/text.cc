@@ -130,6 +130,8 @@ std::string DescribeResults(const Results& results) {
   const bool several = results.summaries.size() > 1;
   const bool has_findings = absl::c_any_of(results.report.robustness(),
                                            [](const auto& one) { return !one.finding().empty(); });
+  for (const std::string& flaw : results.report.flaw())
+    parts.push_back(Wrapped("Warning: " + flaw, ""));
   std::vector<std::string> caveats;
   for (const Summary& summary : results.summaries) {
     if (!several || !has_findings) {

@@ -50,6 +50,16 @@ class Partition {
   // sum_c out_c * in_c.
   int64_t expected() const { return expected_; }
 
+  // The links that start in a community plus those that end in it.
+  int64_t LinkEnds(Label label) const {
+    return int64_t{communities_[label].volume.out} + communities_[label].volume.in;
+  }
+
+  // By how much m^2 Q rises if two communities merge, with `between` links between them.
+  int64_t MergeGain(Label a, Label b, int64_t between, int64_t links) const {
+    return between * links - Expected(communities_[a].volume, communities_[b].volume);
+  }
+
   // Appends a node without links, in a community of its own.
   void AddNode();
 

@@ -3,6 +3,7 @@
 #ifndef LINKLOOP_CORE_METRICS_DISTANCE_LANES_H_
 #define LINKLOOP_CORE_METRICS_DISTANCE_LANES_H_
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -80,26 +81,48 @@ struct alignas(64) HopRow {
 
 using LaneCounts = std::array<uint32_t, kLanes>;
 
-// What the sources of the lanes reach, themselves left out.
-struct Reach {
-  std::array<double, kLanes> reciprocal{};      // For each lane, the sum of 1 / distance.
-  std::array<uint32_t, kLanes> eccentricity{};  // For each lane, the greatest distance.
-  uint64_t pairs = 0;
-  double hops = 0;
-  uint32_t depth = 0;
+// Over the pairs that have a path, from one source or from many.
+struct PathSums {
+  friend bool operator==(const PathSums&, const PathSums&) = default;
 
+  void Add(const PathSums& other, double weight = 1) {
+    pairs += weight * other.pairs;
+    hops += weight * other.hops;
+    reciprocal += weight * other.reciprocal;
+    longest = std::max(longest, other.longest);
+  }
+
+  double pairs = 0;
+  double hops = 0;        // The sum of the distances.
+  double reciprocal = 0;  // The sum of 1 / distance.
+  uint32_t longest = 0;   // The greatest distance.
+};
+
+// What the source of each lane reaches, itself left out.
+class Reach {
+ public:
   // Takes the number of users at `distance` in each lane. Distances come in ascending order.
   void Add(uint32_t distance, const LaneCounts& counts) {
-    uint64_t total = 0;
     for (size_t lane = 0; lane < kLanes; ++lane) {
-      reciprocal[lane] += static_cast<int32_t>(counts[lane]) * (1.0 / distance);
-      eccentricity[lane] = counts[lane] > 0 ? distance : eccentricity[lane];
-      total += counts[lane];
+      const double users = static_cast<int32_t>(counts[lane]);
+      pairs_[lane] += counts[lane];
+      hops_[lane] += users * distance;
+      reciprocal_[lane] += users * (1.0 / distance);
+      longest_[lane] = counts[lane] > 0 ? distance : longest_[lane];
     }
-    pairs += total;
-    hops += static_cast<double>(total * distance);
-    if (total > 0) depth = distance;
   }
+
+  PathSums SumsOf(size_t lane) const {
+    return {static_cast<double>(pairs_[lane]), hops_[lane], reciprocal_[lane], longest_[lane]};
+  }
+
+  uint32_t longest() const { return std::ranges::max(longest_); }
+
+ private:
+  LaneCounts pairs_{};
+  std::array<double, kLanes> hops_{};
+  std::array<double, kLanes> reciprocal_{};
+  LaneCounts longest_{};
 };
 
 }  // namespace linkloop

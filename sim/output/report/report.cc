@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_replace.h"
 #include "core/status.h"
 #include "google/protobuf/util/json_util.h"
+#include "sim/output/figures.h"
 #include "sim/output/output_file.h"
 #include "sim/output/report/findings.h"
 #include "sim/output/report/robustness.h"
@@ -29,6 +31,16 @@ struct NamedRun {
   std::string name;
 };
 
+// Only the part of each path that tells the runs apart, since a report is passed around.
+void NameByPath(std::vector<NamedRun>& runs) {
+  fs::path common = fs::canonical(runs.front().folder.root()).parent_path();
+  for (const NamedRun& run : runs) {
+    const fs::path parent = fs::canonical(run.folder.root()).parent_path();
+    while (*parent.lexically_relative(common).begin() == "..") common = common.parent_path();
+  }
+  for (NamedRun& run : runs) run.name = fs::relative(run.folder.root(), common);
+}
+
 // A study goes by its own name and another run by its folder's, unless that is ambiguous.
 absl::StatusOr<std::vector<NamedRun>> FindRuns(const ReportOptions& options,
                                                std::vector<fs::path>& inputs, size_t& unbegun) {
@@ -52,16 +64,31 @@ absl::StatusOr<std::vector<NamedRun>> FindRuns(const ReportOptions& options,
   const auto shared = [&](const NamedRun& run) {
     return std::ranges::count(runs, run.name, &NamedRun::name) > 1;
   };
-  if (std::ranges::any_of(runs, shared)) {
-    for (NamedRun& run : runs) run.name = run.folder.root().string();
-  }
+  if (std::ranges::any_of(runs, shared)) NameByPath(runs);
   return runs;
+}
+
+// A flaw that all the runs have is stated once. Any other is stated with its run's name.
+void AddFlaws(Results& results) {
+  for (const Summary& summary : results.summaries) {
+    for (const std::string& flaw : summary.flaws) {
+      const auto has_it = [&](const Summary& one) {
+        return absl::c_linear_search(one.flaws, flaw);
+      };
+      if (!std::ranges::all_of(results.summaries, has_it)) {
+        results.report.add_flaw(absl::StrCat(Printable(summary.name), ": ", flaw));
+      } else if (&summary == &results.summaries.front()) {
+        results.report.add_flaw(flaw);
+      }
+    }
+  }
 }
 
 }  // namespace
 
 absl::Status WriteReport(Results& results) {
   results.report.set_program_version(LINKLOOP_VERSION);
+  AddFlaws(results);
   AddFindings(results.report);
   AddRobustness(results.report);
   std::string json;

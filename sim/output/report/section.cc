@@ -62,6 +62,18 @@ void SetFamily(const proto::Arm& arm, report::Arm& entry) {
   entry.set_model(DescribeOptions(model));
 }
 
+// A report is passed around, so it must not show where its author keeps their files.
+proto::InputSummary WithoutFolders(proto::InputSummary input) {
+  const auto drop_folders = [](std::string& place) {
+    place.erase(0, place.rfind('/', place.find(", line ")) + 1);
+  };
+  drop_folders(*input.mutable_first_bad_row());
+  drop_folders(*input.mutable_first_cut_line());
+  for (proto::InputSummary::Barred& list : *input.mutable_barred())
+    drop_folders(*list.mutable_file());
+  return input;
+}
+
 class Section {
  public:
   Section(const Trace& trace, const Summary& summary)
@@ -86,16 +98,17 @@ class Section {
 
  private:
   void AddWords() {
-    const proto::Scenario& scenario = header_.scenario();
+    const proto::Scenario scenario = WithFileNames(header_.scenario());
     run_.set_name(Printable(summary_.name));
     run_.set_question(Printable(absl::StrReplaceAll(scenario.question(), {{"\n", " "}})));
     for (const absl::string_view line : absl::StrSplit(FormatScenario(scenario), '\n')) {
       absl::StrAppend(run_.mutable_scenario(), Printable(line), "\n");
     }
     std::vector<Fact> facts = {{"log", DescribeSource(scenario.input(), header_.input())}};
-    std::ranges::copy(InputFacts(header_.input()), std::back_inserter(facts));
+    std::ranges::copy(InputFacts(WithoutFolders(header_.input())), std::back_inserter(facts));
     std::ranges::copy(RunFacts(header_), std::back_inserter(facts));
     facts.push_back({"program", "linkloop " + Printable(header_.program_version())});
+    if (header_.has_build()) facts.push_back({"build", Printable(header_.build())});
     for (const auto& [label, text] : facts) {
       report::Fact& fact = *run_.add_fact();
       fact.set_label(label);
@@ -173,8 +186,8 @@ class Section {
       arm.set_acceptance_rate(*rate);
     if (const auto rate = summary.effects[trace_.ColumnOf("hit_rate")].value)
       arm.set_hit_rate(*rate);
-    if (const auto rate = summary.effects[trace_.ColumnOf("precision")].value)
-      arm.set_precision(*rate);
+    if (const auto rate = summary.effects[trace_.ColumnOf("fill_rate")].value)
+      arm.set_fill_rate(*rate);
     for (const size_t column : columns_) {
       Draw(
           column, [&](uint32_t step) { return estimator_.Level(index, step, column); },
@@ -189,13 +202,13 @@ class Section {
     }
   }
 
-  void SetEffect(const std::optional<Estimate>& estimate, size_t column,
+  void SetEffect(const std::optional<Estimate>& estimate, bool tested,
                  report::Effect& effect) const {
     if (!estimate) return;
     effect.set_effect(estimate->mean);
     if (estimate->margin) effect.set_margin(*estimate->margin);
     const std::optional<double> p = estimator_.PValue(*estimate);
-    if (p && IsHeadline(header_, trace_.columns()[column])) effect.set_p(*p);
+    if (p && tested) effect.set_p(*p);
   }
 
   // The last step before an arm goes off for good, or 0 if it was never on or ends on.
@@ -227,11 +240,12 @@ class Section {
                                        : std::nullopt;
         };
         report::Effect& effect = *row.add_effect();
-        SetEffect(summarised.effect, column, effect);
+        const bool tested = summarised.claimable && IsHeadline(header_, trace_.columns()[column]);
+        SetEffect(summarised.effect, tested, effect);
         if (summarised.baseline) effect.set_baseline(*summarised.baseline);
         if (summarised.per_thousand) effect.set_per_thousand(*summarised.per_thousand);
         Draw(column, difference, *row.add_difference());
-        if (stop > 0) SetEffect(difference(stop), column, *row.add_at_stop());
+        if (stop > 0) SetEffect(difference(stop), tested, *row.add_at_stop());
       }
     }
   }

@@ -74,6 +74,36 @@ TEST(Communities, ASearchJoinsStarsThatAreEachACommunity) {
   EXPECT_EQ(network.Measure().at("communities"), kStars / 2);
 }
 
+// Cliques are joined in pairs, a link at a time, after stray links between all of them.
+TEST(Communities, MergeBetweenSearchesButNotOverAStrayLink) {
+  constexpr UserId kCliques = 40;
+  constexpr UserId kSize = 14;
+  PlainGraph plain;
+  Network network(2, {});
+  for (UserId first = 0; first < kCliques * kSize; first += kSize)
+    network.Apply(Reoptimising(plain.Change(kSize, Clique(first, first + kSize))));
+  std::vector<Label> cliques;
+  std::vector<Label> pairs;
+  std::vector<Link> strays;
+  for (UserId user = 0; user < plain.users(); ++user) {
+    cliques.push_back(user / kSize);
+    pairs.push_back(user / (2 * kSize));
+    if (user % kSize == 0) strays.push_back({user, (user + 6 * kSize) % plain.users()});
+  }
+  network.Apply(plain.Change(0, strays));
+  for (UserId turn = 0; turn < 40; ++turn) {
+    std::vector<Link> links;
+    for (UserId first = 0; first < plain.users(); first += 2 * kSize)
+      links.push_back({first + turn % kSize, first + kSize + (turn + turn / kSize) % kSize});
+    network.Apply(plain.Change(0, links));
+    EXPECT_GE(network.Measure().at("modularity"),
+              0.99 * std::max(plain.Measure(cliques).at("modularity"),
+                              plain.Measure(pairs).at("modularity")))
+        << turn;
+  }
+  EXPECT_NEAR(network.Measure().at("modularity"), plain.Measure(pairs).at("modularity"), 1e-12);
+}
+
 TEST(Communities, StayAsGoodAsAPlantedPartitionThatGrows) {
   constexpr uint32_t kGroups = 12;
   std::mt19937 random(5);
@@ -92,8 +122,7 @@ TEST(Communities, StayAsGoodAsAPlantedPartitionThatGrows) {
     Batch batch = plain.Change(5 * kGroups, {added.begin(), added.end()});
     batch.reoptimise = step < 5 || step % 4 == 0;
     network.Apply(std::move(batch));
-    EXPECT_GE(network.Measure().at("modularity"),
-              0.98 * plain.Measure(planted, {}).at("modularity"))
+    EXPECT_GE(network.Measure().at("modularity"), 0.98 * plain.Measure(planted).at("modularity"))
         << step;
   }
 }

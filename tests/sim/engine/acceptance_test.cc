@@ -28,7 +28,7 @@ class Accepting : public testing::Test {
     constexpr int kRounds = 40'000;
     proto::Arm options;
     EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString("top_k: 3 " + text, &options));
-    const Acceptance acceptance(options);
+    const Acceptance acceptance(options, BudgetOf(options, /*audience=*/1, /*rounding=*/0));
     const std::vector<Candidate> list = {{1, 3, 0}, {2, 2, 0}, {3, 1, 0}};
     std::vector<double> rates(3);
     std::vector<double> reluctances(3);

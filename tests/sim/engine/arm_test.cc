@@ -164,6 +164,25 @@ TEST(Arm, ABudgetIsMetOrItsShortfallRecorded) {
   EXPECT_EQ(short_rounds, 2);  // Those after the log's silent stretch.
 }
 
+TEST(Arm, ADoseIsABudgetThatFollowsTheAudience) {
+  const Scratch scratch;
+  const std::vector<Row> rows =
+      RunArms(scratch, RandomEvents(3, 100, 800),
+              "dose: 0.3 arm { predictor: 'random' } arm { predictor: 'jaccard' top_k: 1 } "
+              "arm { name: 'own' predictor: 'random' budget: 4 }");
+  const auto value = [&](const char* arm, size_t step, const char* column) {
+    return std::stod(Where(rows, "arm", arm).at(step).at(column));
+  };
+  for (size_t step = 1; step < rows.size() / 4; ++step) {
+    const double accepted = value("random", step, "accepted");
+    EXPECT_LT(std::abs(accepted - 0.3 * value("random", step, "audience")), 1);
+    EXPECT_EQ(
+        value("jaccard top_k=1", step, "accepted") + value("jaccard top_k=1", step, "shortfall"),
+        accepted);
+    EXPECT_EQ(value("own", step, "accepted") + value("own", step, "shortfall"), 4);
+  }
+}
+
 TEST(Arm, ABudgetTakesTheLeastReluctant) {
   const std::vector<TestEvent> events = RandomEvents(4, 100, 1500);
   const Scratch free;

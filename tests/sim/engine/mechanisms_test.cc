@@ -386,7 +386,7 @@ TEST_F(Mechanisms, TheHitRateIsTheShareOfEntriesThatTheLogMakesBeforeTheNextRoun
   Run("arm { predictor: 'popularity' } every: '200s' accept: 0.2 horizon: '400s'");
   double shown = 0;
   double hits = 0;
-  for (uint32_t step = 1; step <= 9; step += 2) {
+  for (uint32_t step = 1; step <= 7; step += 2) {  // The log ends halfway through the next round.
     std::set<Pair> entries = Entries(At("popularity", step).lists);
     shown += static_cast<double>(entries.size());
     for (const auto& [source, target, second] : events_) {
@@ -396,6 +396,18 @@ TEST_F(Mechanisms, TheHitRateIsTheShareOfEntriesThatTheLogMakesBeforeTheNextRoun
   }
   EXPECT_GT(hits, 20);
   EXPECT_DOUBLE_EQ(Value("popularity", 13, "hit_rate"), hits / shown);
+}
+
+TEST_F(Mechanisms, TheFillRateIsTheShareOfListPlacesThatHeldAnEntry) {
+  Run("arm { predictor: 'jaccard' } top_k: 30");
+  double shown = 0;
+  double places = 0;
+  for (uint32_t step = 1; step <= 9; ++step) {
+    shown += static_cast<double>(At("jaccard", step).lists.size());
+    places += 30 * Value("jaccard", step, "audience");
+    EXPECT_DOUBLE_EQ(Value("jaccard", step, "fill_rate"), shown / places);
+  }
+  EXPECT_LT(shown / places, 0.9);
 }
 
 TEST_F(Mechanisms, GroupMeasuresFollowTheirDefinitions) {
@@ -430,6 +442,8 @@ TEST_F(Mechanisms, GroupMeasuresFollowTheirDefinitions) {
   const double in_a = share("aa") + share("ba");
   EXPECT_NEAR(value("group_modularity"),
               share("aa") + share("bb") - out_a * in_a - (1 - out_a) * (1 - in_a), 1e-12);
+  EXPECT_NEAR(value("group_assortativity"),
+              value("group_modularity") / (1 - out_a * in_a - (1 - out_a) * (1 - in_a)), 1e-12);
   EXPECT_NEAR(value("cross_group_share"), share("ab") + share("ba"), 1e-12);
   EXPECT_NEAR(value("user_share:b"), counts["b"] / value("users"), 1e-12);
   EXPECT_NEAR(value("in_link_share:b"),

@@ -92,21 +92,16 @@ TEST(Export, OpensARunOfEachFormat) {
   }
 }
 
-TEST(Study, ResumesTheStoredRunOfFormat3FromItsCheckpoints) {
-  const Scratch scratch;
-  std::filesystem::copy(LINKLOOP_SOURCE_DIR "/tests/fixtures/format-3", scratch / "run",
-                        std::filesystem::copy_options::recursive);
-
-  std::filesystem::resize_file(scratch / "run/trace.pb",
-                               std::filesystem::file_size(scratch / "run/trace.pb") - 1);
-  uint64_t rows = 0;
-  Require(RunStudy(ReadScenario(scratch / "run/scenario.txtpb").value(),
-                   {.out = scratch / "run",
-                    .resume = true,
-                    .on_start = [&](const proto::Header&, uint64_t kept) { rows = kept; }})
-              .status());
-  EXPECT_EQ(rows, 18);
-  EXPECT_EQ(ReadCsv(scratch / "run/trace.csv").size(), 20);
+TEST(Study, ResumesAStoredRunOfEachFormatThatHasCheckpoints) {
+  for (uint32_t version = kFirstSealedFormat; version <= kFormatVersion; ++version) {
+    const Scratch scratch;
+    std::filesystem::copy(absl::StrCat(LINKLOOP_SOURCE_DIR "/tests/fixtures/format-", version),
+                          scratch / "run", std::filesystem::copy_options::recursive);
+    const proto::Scenario scenario = ReadScenario(scratch / "run/scenario.txtpb").value();
+    Require(RunStudy(scenario, {.out = scratch / "run", .resume = true}).status());
+    Require(RunStudy(scenario, {.out = scratch / "fresh"}).status());
+    EXPECT_EQ(Contents(scratch / "run/trace.csv"), Contents(scratch / "fresh/trace.csv"));
+  }
 }
 
 TEST(Report, RefusesOrSurvivesEveryDamagedByte) {

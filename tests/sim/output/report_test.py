@@ -191,6 +191,24 @@ class Report(unittest.TestCase):
         self.assertIn("Findings of seed=2", self.text())
         self.assertGreater(self.charts()["Top 1% share"]["coloured"], 30)
 
+    def test_shows_one_measure_of_accuracy_and_how_full_the_lists_were(self):
+        self.show()
+        self.check_every_chart()
+        self.assertNotIn("recision", self.text())
+        summary = {(row["arm"], row["metric"]): row["value"] for row in rows("run/summary.csv")}
+        cells = self.find("table.narrow tbody tr")[0].text.replace("%", "").split()
+        for cell, metric in zip(cells[1:], ["hit_rate", "fill_rate"], strict=True):
+            value = float(summary["adamic-adar", metric])
+            self.assertAlmostEqual(float(cell) / 100, value, delta=0.05 * value)
+
+    def test_leads_with_what_is_wrong_and_claims_nothing(self):
+        linkloop("generate --events 3000 --duration 11s --out brief.csv")
+        self.show("", "--events brief.csv")
+        self.assertEqual(self.find("h2")[0].text, "What is wrong with this study")
+        self.assertIn("The log spans only", self.find(".flaws")[0].text)
+        self.assertEqual(self.find(".claimed"), [])
+        self.assertNotRegex(self.text(), "raises|lowers it by|No difference")
+
     def test_opens_for_the_smallest_runs(self):
         Path("one.csv").write_text("a,b,1600000000\n")
         for flags in ["--predictors none", "--replicates 1", "--horizon 5s --baseline random"]:

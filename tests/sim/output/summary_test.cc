@@ -19,6 +19,8 @@ using Effects = std::vector<double>;  // By replicate.
 proto::Header HeaderFor(size_t arms, size_t replicates, uint32_t steps) {
   proto::Header header;
   header.set_steps(steps);
+  header.mutable_input()->set_events(1000);
+  header.mutable_input()->set_last_time(kDay);
   header.mutable_scenario()->set_replicates(replicates);
   for (size_t arm = 0; arm < arms; ++arm) {
     header.mutable_scenario()->add_arm()->set_name(arm == 0 ? "control" : absl::StrCat("arm", arm));
@@ -189,16 +191,18 @@ TEST(Findings, SayWhatRemainsOfTheBaselinesEffect) {
 
 TEST(Findings, FollowAnArmThatStopsAndDoNotCompareRatesOverOtherSteps) {
   const Scratch scratch;
-  Simulate(scratch, "run", RandomEvents(1, 200, 3000), R"pb(
-    warmup: "100s"
-    step: "100s"
+  std::vector<TestEvent> events = RandomEvents(1, 200, 3000);
+  for (TestEvent& event : events) event.second *= 60;
+  Simulate(scratch, "run", events, R"pb(
+    warmup: "100m"
+    step: "100m"
     accept: 0.3
     baseline: "on"
     arm { name: "on" predictor: "popularity" }
     arm {
       name: "off"
       predictor: "popularity"
-      window { from: "300s" state: off }
+      window { from: "300m" state: off }
     })pb");
   const std::vector<Row> summary = Where(ReadCsv(scratch / "run/summary.csv"), "arm", "off");
   EXPECT_NE(Where(summary, "metric", "hit_rate").at(0).at("value"), "");

@@ -7,6 +7,7 @@
 #include "gmock/gmock.h"
 #include "hwy/targets.h"
 #include "sim/output/export.h"
+#include "sim/output/trace_reader.h"
 #include "sim/run/merge.h"
 #include "sim/run/study.h"
 #include "sim/scenario/scenario_file.h"
@@ -68,6 +69,17 @@ class Resume : public testing::Test {
     }
     kept_ = kept;
     EXPECT_EQ(Hashes(name), Hashes("fresh"));
+  }
+
+  void PretendAnotherBuild(const std::string& name) const {
+    const std::string path = scratch_ / name + "/trace.pb";
+    TraceReader rows = TraceReader::Open(path).value();
+    proto::Header header = rows.header();
+    header.set_build("another");
+    OutputFile file = OutputFile::Create(path).value();
+    WriteMessage(header, file);
+    Require(rows.ForEach([&](const proto::Record& record) { WriteMessage(record, file); }));
+    Require(file.Close());
   }
 
   // A model that is still fresh, as in the log's silent stretch, has no checkpoint.
@@ -186,6 +198,31 @@ TEST_F(Resume, MakesAgainWhatIsCutOffOrDamaged) {
   }
 }
 
+TEST_F(Resume, SampledDistancesGoOnFromTheirCheckpoints) {
+  WriteLog(RandomEvents(2, 1500, 6000));
+  scenario_ += "distance_sources: '40' link_lifetime: '700s'";
+  ExpectToSurviveStops();
+  EXPECT_GT(std::stod(ReadCsv(scratch_ / "run/trace.csv").back().at("reciprocal_distance_se")), 0);
+}
+
+TEST_F(Resume, KeepsNoRowOfAnotherBuildAndLosesNoneUntilItHasFinished) {
+  ASSERT_EQ(Run("run"), "");
+  PretendAnotherBuild("run");
+  const std::string old_trace = Contents(scratch_ / "run/trace.pb");
+  EXPECT_THAT(Run("run", 5), HasSubstr("The old run is kept in"));
+  EXPECT_EQ(kept_, 0);
+  EXPECT_EQ(Contents(scratch_ / "run/.replaced/1/trace.pb"), old_trace);
+  ExpectToEndAsFresh("run");
+  EXPECT_EQ(kept_, 5);
+}
+
+TEST_F(Resume, MakesAgainAJournalOfAnotherReplicate) {
+  ASSERT_EQ(Run("run"), "");
+  scratch_.Write("run/journals/arm-1-replicate-0.pb",
+                 Contents(scratch_ / "run/journals/arm-1-replicate-1.pb"));
+  ExpectToEndAsFresh("run");
+}
+
 TEST_F(Resume, NamesADamagedCheckpoint) {
   Run("run", 14);
   const std::string name = "run/checkpoints/arm-1-replicate-0.pb";
@@ -286,6 +323,9 @@ TEST_F(Shards, MergeNamesWhatIsMissingRepeatedOrMismatched) {
   EXPECT_THAT(RunShard("a", 1, 3), HasSubstr("it is --shard 0/3"));
   fs::resize_file(scratch_ / "again/journals/arm-0-replicate-0.pb", 9);
   EXPECT_THAT(Join({"again"}), HasSubstr("damaged"));
+  RunShard("rebuilt", 2, 3);
+  PretendAnotherBuild("rebuilt");
+  EXPECT_THAT(Join({"a", "rebuilt"}), HasSubstr("from the build another"));
   WriteLog(Before(990));
   RunShard("shorter", 2, 3);
   EXPECT_THAT(Join({"a", "shorter"}), HasSubstr("other events"));

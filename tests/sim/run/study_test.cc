@@ -69,7 +69,7 @@ TEST_P(Properties, AcceptingNothingLeavesEveryArmAsTheControl) {
   const size_t each = Where(rows, "arm", "control").size();
   for (size_t i = 0; i < rows.size(); ++i) {
     for (const char* column : {"arm", "audience", "served", "shown", "shortfall", "acceptance_rate",
-                               "hit_rate", "precision", "ltn", "pgc", "crecall"})
+                               "hit_rate", "fill_rate", "precision", "ltn", "pgc", "crecall"})
       rows[i].erase(column);
     EXPECT_EQ(rows[i], rows[i % each]);
   }
@@ -77,7 +77,7 @@ TEST_P(Properties, AcceptingNothingLeavesEveryArmAsTheControl) {
 
 INSTANTIATE_TEST_SUITE_P(
     Study, Properties,
-    testing::Values("", "link_lifetime: '220s' distance_sources: '20'",
+    testing::Values("", "dose: 0.4", "link_lifetime: '220s' distance_sources: '20'",
                     "link_lifetime: '20s' top_k: 3", "budget: 30 every: '100s' audience: all",
                     "onward: 0.3 rewire: 0.5 link_lifetime: '120s' cooldown: '100s' cohort: true "
                     "acceptance: choice contact_bias: 0.5",

@@ -82,6 +82,7 @@ TEST(Plan, RefusesAContradictionOrMisspellingWithItsLineAndField) {
       {"\ngroups: 'g.csv'", "groups does not belong here; write it inside input"},
       {"\nbudget: 5\n" + arm + " acceptance: outright }",
        "budget is set, but acceptance is outright"},
+      {"budget: 5\ndose: 0.1", "dose is set, and so is a budget"},
       {"\nbaseline: 'randon'", R"(unknown arm "randon"; did you mean "random"?)"},
       {"\ncooldown: 7d", R"("cooldown: 7d" cannot be read; put the value in quotes)"},
       {"\ntreated: 20%", R"("treated: 20%" cannot be read; write a share as 0.2)"},

@@ -3,6 +3,12 @@
 const correction = () =>
   `Only effects that pass a paired t-test at 5% are claimed, after Holm's correction for the ${count(report.tests)} tests on this page.`;
 
+// It comes before anything else.
+function flaws() {
+  const items = (report.flaw ?? []).map((text) => element("li", text));
+  return items.length > 0 && section("What is wrong with this study", element("ul.flaws", items));
+}
+
 function limits(runs) {
   const standing = [
     "Replayed events are history and do not react to the recommendations, so an effect can fade merely because the log keeps growing.",
@@ -29,10 +35,12 @@ function findings(run) {
       element("details", element("summary", "Each arm against the control"), contentFor(second)),
   ];
   const stem = run.arm[main.baseline].name;
-  const lead =
-    run.replicates > 1
-      ? correction()
-      : "A single replicate supports no finding. The table has its differences.";
+  const hasFindings = run.comparison.some(({ finding }) => finding);
+  let lead = correction();
+  if (report.flaw && !hasFindings)
+    lead = "No finding is claimed, for the reason at the top of the page.";
+  if (run.replicates === 1)
+    lead = "A single replicate supports no finding. The table has its differences.";
   return [
     section(
       report.run.length > 1 ? `Findings of ${run.name}` : "Findings",

@@ -77,7 +77,7 @@ function method(run) {
       element("summary", "The scenario, with every default filled in"),
       element(
         "p.note",
-        "Save it as scenario.txtpb, and run: linkloop run scenario.txtpb --out again",
+        "Save it as scenario.txtpb beside the files that it names, and run: linkloop run scenario.txtpb --out again",
       ),
       element("pre", run.scenario),
     ),
@@ -100,6 +100,7 @@ function page() {
     element("div.brand", `linkloop ${report.programVersion}`),
     element("h1", title),
     element("p.note", about),
+    flaws(),
   );
   const armLegend = legend([...looks.keys()]);
   const across = (report.robustness ?? []).map(robustness);

@@ -94,14 +94,24 @@ function overTime(run) {
 }
 
 function accuracy(run) {
-  return againstEffects(run, "Precision against structural effect", [
+  return againstEffects(
+    run,
+    "Accuracy against structural effect",
     [
-      "precision",
-      "precision",
-      "mean over rounds",
-      "Further right, the log made more of the links that were shown. Compare at equal doses.",
+      [
+        "hitRate",
+        "hit rate",
+        "share of entries that the log made",
+        "Further right is more accurate, at equal doses.",
+      ],
+      ["fillRate", "fill rate", "share of list places", "Further right, the lists were fuller."],
     ],
-  ]);
+    element(
+      "p.note",
+      "The hit rate is the share of the entries shown that the log made before the next round. Read it with the fill rate: a predictor that offers little can hit more often.",
+    ),
+    accuracyTable(run),
+  );
 }
 
 function tradeOffs(run) {
@@ -113,17 +123,11 @@ function tradeOffs(run) {
       "share of entries shown",
       "Further right, users took more of what they saw.",
     ],
-    [
-      "hitRate",
-      "hit rate",
-      "share of entries that the log made",
-      "Further right is more accurate, at equal doses.",
-    ],
   ]);
 }
 
 // A scatter of the arms for each headline metric, with a choice of measures across.
-function againstEffects(run, heading, choices) {
+function againstEffects(run, heading, choices, ...introduction) {
   const rows = run.comparison.at(-1).row;
   const measures = choices.filter(([key]) => run.arm.some((arm) => arm[key] !== undefined));
   if (measures.length === 0) return false;
@@ -157,6 +161,7 @@ function againstEffects(run, heading, choices) {
   const first = Math.max(0, measures.findIndex(differs));
   return section(
     heading,
+    introduction,
     switchable(
       "Across",
       measures.map(([, noun]) => noun),

@@ -70,6 +70,19 @@ function effectsTable(run, { row: rows, baseline }) {
   );
 }
 
+function accuracyTable(run) {
+  const cell = (share) => element("td", share === undefined ? "–" : percent(share));
+  return table(
+    "table.narrow",
+    ["Arm", "Hit rate", "Fill rate"].map((text) => element("th", text)),
+    run.arm
+      .slice(1)
+      .map(({ name, hitRate, fillRate }) =>
+        element("tr", armHeading(name), cell(hitRate), cell(fillRate)),
+      ),
+  );
+}
+
 function robustnessTable({ condition, row: rows }) {
   const words = (tag, text) => element(`${tag}.words`, text);
   return inParts([...condition.keys()]).map((cases) =>
