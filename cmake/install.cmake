@@ -6,7 +6,7 @@ install(TARGETS linkloop)
 install(DIRECTORY examples proto scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/linkloop
         FILES_MATCHING REGEX "\\.(proto|txtpb)$" REGEX "/examples/.*")
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 
 set(libraries core proto sim program)
 foreach(name IN LISTS libraries)

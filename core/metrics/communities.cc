@@ -29,6 +29,7 @@ void Communities::Update(const Graph& graph, const Change& change) {
   for (const Touch& touch : change.touched()) {
     if (touch.before.out + touch.before.in == 0) linked_.push_back(touch.user);
   }
+  PlaceNewLeaves(graph, change);
   FollowLinks(graph, change);
   MoveUnsettled(graph);
   if (change.batch().reoptimise) {
@@ -38,6 +39,16 @@ void Communities::Update(const Graph& graph, const Change& change) {
   }
   SortDistinct(moved_);
   ++step_;
+}
+
+// Most newcomers have one neighbour. Joining them before the link is counted spares a move.
+void Communities::PlaceNewLeaves(const Graph& graph, const Change& change) {
+  for (UserId user = change.first_arrival(); user < graph.users(); ++user) {
+    const Users neighbours = graph.neighbours(user);
+    if (neighbours.size() != 1 || partition_[neighbours.front()] == partition_[user]) continue;
+    partition_.Move(user, {}, partition_[neighbours.front()]);
+    moved_.push_back(user);
+  }
 }
 
 // A new link to another community is a reason to move, and so is any lost link.
@@ -159,8 +170,7 @@ void Communities::Reoptimise(const Graph& graph) {
   std::erase_if(linked_, [&](UserId user) { return graph.neighbours(user).empty(); });
   for (const UserId user : linked_) unrest_[user] = 0;
   const Draws draws = chance_.For(Purpose::kCommunities, step_);
-  inside_ = graph.links() - Optimise(graph, linked_, draws, partition_, moved_);
-  bridges_.Count(graph, linked_, labels());
+  inside_ = graph.links() - Optimise(graph, linked_, draws, partition_, bridges_, moved_);
 }
 
 void Communities::Measure(const Graph& graph, Readings& readings) const {
@@ -180,8 +190,11 @@ void Communities::Keep(const Graph& graph, State& state) {
   state.Keep("unrest", unrest_);
   state.Keep("linked", linked_);
   if (!state.restoring()) return;
-  SortDistinct(linked_);
-  bridges_.Count(graph, linked_, labels());
+  bridges_ = {};
+  for (UserId user = 0; user < graph.users(); ++user) {
+    for (const UserId contact : graph.out(user))
+      bridges_.Add(partition_[user], partition_[contact], 1);
+  }
 }
 
 }  // namespace linkloop

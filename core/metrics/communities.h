@@ -35,6 +35,7 @@ class Communities final : public Tracker {
   const std::vector<UserId>& moved() const { return moved_; }
 
  private:
+  void PlaceNewLeaves(const Graph& graph, const Change& change);
   void FollowLinks(const Graph& graph, const Change& change);
   void Unsettle(const Graph& graph, UserId user);
   void MoveUnsettled(const Graph& graph);

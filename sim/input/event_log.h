@@ -4,6 +4,7 @@
 #define LINKLOOP_SIM_INPUT_EVENT_LOG_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,7 +42,6 @@ struct Outliers {
   Time furthest = 0;    // The time of the log's first or last event.
   std::string place{};  // Its file and line.
   Time rest_bound = 0;  // The time of the first or last of the other events.
-  Duration bulk = 0;    // The span of the log without its first and last 1% of events.
 };
 
 // What a job does with the text of events. Splitting it takes time, so it is read only if used.
@@ -67,8 +67,8 @@ struct EventLog {
   std::vector<std::string> types;  // The empty one stands for none.
   Texts texts;
   Features features;
-  Groups groups;                   // Their names are in the summary.
-  std::vector<Outliers> outliers;  // Of a file.
+  Groups groups;                     // Their names are in the summary.
+  std::optional<Outliers> outliers;  // Of a file, at the first of its ends that has any.
   proto::InputSummary summary;
 };
 

@@ -156,7 +156,9 @@ absl::Status LogBuilder::Take(const RawEvent& event, Type type) {
   latest_ = std::max(latest_, {event.time, event.place});
   users_.Add(event.source, event.target, pending_);
   if (!following_) return absl::OkStatus();
-  progress_.Add(event.time);
+  const Time open_end =
+      std::max(earliest_.first + following_->warmup, released_ + following_->step);
+  progress_.Add(event.time, /*near=*/open_end + following_->step + following_->tolerance);
   return ReleaseDue();
 }
 
@@ -185,12 +187,31 @@ absl::Status LogBuilder::Release(Time until) {
   log_->events = std::exchange(pending_, std::move(later));
   users_.Renumber(*log_);
   released_ = until;
+  NoteLongestSilence();
   proto::InputSummary& counts = summary();
   counts.set_events(counts.events() + log_->events.size());
   counts.set_users(log_->ids.size());
   counts.set_first_time(earliest_.first);
   counts.set_last_time(until > kLatest ? latest_.first : progress_.reached());
   return absl::OkStatus();
+}
+
+// Takes the events that have just been released, before they are counted.
+void LogBuilder::NoteLongestSilence() {
+  proto::InputSummary::Silence& longest = *summary().mutable_longest_silence();
+  uint64_t before = summary().events();
+  for (const Event& event : log_->events) {
+    const Duration silence = before > 0 ? event.time - last_released_ : 0;
+    const Duration record = longest.until() - longest.from();
+    longest.set_next_longest(std::max(longest.next_longest(), std::min(silence, record)));
+    if (silence > record) {
+      longest.set_from(last_released_);
+      longest.set_until(event.time);
+      longest.set_events_before(before);
+    }
+    last_released_ = event.time;
+    ++before;
+  }
 }
 
 void LogBuilder::ForgetReleasedPosts() {
@@ -257,14 +278,15 @@ absl::Status LogBuilder::CheckForStrayTimes() const {
   return absl::OkStatus();
 }
 
-// A bound that the user has set says where the log starts or ends, so nothing there is an outlier.
 void LogBuilder::NoteOutliers() {
   for (const bool early : {true, false}) {
-    if (early ? from_ > kEarliest : until_ <= kLatest) continue;
-    std::optional<Outliers> outliers = FindOutliers(log_->events, early);
+    const auto [time, place] = early ? earliest_ : latest_;
+    // A bound next to the outermost event says that the user means to keep it.
+    if (std::abs((early ? from_ : until_) - time) <= kDay) continue;
+    std::optional<Outliers>& outliers = log_->outliers = FindOutliers(log_->events, early);
     if (!outliers) continue;
-    outliers->place = Where((early ? earliest_ : latest_).second);
-    log_->outliers.push_back(*std::move(outliers));
+    outliers->place = Where(place);
+    return;
   }
 }
 

@@ -100,6 +100,7 @@ class LogBuilder {
   absl::Status Take(const RawEvent& event, Type type);
   absl::Status ReleaseDue();
   absl::Status Release(Time until);
+  void NoteLongestSilence();
   void ForgetReleasedPosts();
   absl::Status CheckTypes() const;
   absl::Status CheckLosses(bool ended) const;
@@ -124,6 +125,7 @@ class LogBuilder {
 
   std::optional<Following> following_;
   Time released_ = kEarliest;  // All events before it have been.
+  Time last_released_ = 0;     // The time of the last of them.
   size_t most_pending_ = 0;
   StreamProgress progress_;
 };

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "proto/notes.pb.h"
+#include "sim/input/outliers.h"
 #include "sim/output/figures.h"
 #include "sim/scenario/options.h"
 
@@ -36,11 +37,12 @@ bool HasBudgetAnywhere(const proto::Scenario& scenario, const proto::Arm& arm) {
          });
 }
 
-// One arm's rounds in which over half of the entries were accepted.
+// One arm's rounds in which over half of the offers were accepted. An offer is an entry, or a whole
+// list if users take at most one entry.
 struct ForcedRounds {
-  ForcedRounds(const Trace& trace, uint32_t arm, uint32_t last) {
+  ForcedRounds(const Trace& trace, uint32_t arm, uint32_t last, bool one_a_list) {
     const size_t accepted_column = trace.ColumnOf("accepted");
-    const size_t shown_column = trace.ColumnOf("shown");
+    const size_t shown_column = trace.ColumnOf(one_a_list ? "served" : "shown");
     for (uint32_t replicate = 0; replicate < trace.replicates(); ++replicate) {
       for (uint32_t step = 1; step <= last; ++step) {
         const double accepted = trace.at(arm, replicate, step, accepted_column);
@@ -67,7 +69,13 @@ struct ForcedRounds {
 
 Flaws::Flaws(const Trace& trace, uint32_t last) : forced_(trace.arms()), idle_(trace.arms()) {
   if (trace.arms() == 1) return;
-  CheckLog(trace.header().input());
+  const proto::InputSummary& input = trace.header().input();
+  CheckLog(input);
+  CheckOutliers(input);
+  if (trace.at(0, 0, last, trace.ColumnOf("links")) == 0) {
+    RuleOutAll("All the control's links have lapsed by the last step",
+               "Lengthen --link-lifetime, or end the log earlier with --until.");
+  }
   CheckBudgets(trace, last);
   CheckIdleArms(trace, last);
 }
@@ -75,36 +83,57 @@ Flaws::Flaws(const Trace& trace, uint32_t last) : forced_(trace.arms()), idle_(t
 bool Flaws::AllowClaim(uint32_t arm, uint32_t baseline, const Column& column) const {
   // The lists of an arm that adds nothing can still be judged.
   const bool of_lists = column.field->options().GetExtension(proto::needs_same_steps);
-  return !unfit_log_ && !forced_[arm] && !forced_[baseline] && (of_lists || !idle_[arm]);
+  return !all_ruled_out_ && !forced_[arm] && !forced_[baseline] && (of_lists || !idle_[arm]);
+}
+
+void Flaws::RuleOutAll(const std::string& fault, absl::string_view remedy) {
+  all_ruled_out_ = true;
+  sentences_.push_back(absl::StrCat(fault, ", so no finding is claimed. ", remedy));
 }
 
 void Flaws::CheckLog(const proto::InputSummary& input) {
-  const auto note = [&](const std::string& fault, absl::string_view remedy) {
-    unfit_log_ = true;
-    sentences_.push_back(absl::StrCat(fault, ", so no finding is claimed. ", remedy));
-  };
-  if (const Duration span = input.last_time() - input.first_time(); span < kShortestLog) {
-    note(absl::StrCat("The log spans only ", DescribeDuration(span),
-                      ", which cannot show what a recommender does over time"),
-         "Use a log of at least an hour, and better of days; or check --time-unit.");
+  const Duration span = input.last_time() - input.first_time();
+  const Duration silence = input.longest_silence().until() - input.longest_silence().from();
+  if (span - silence < kShortestLog) {
+    RuleOutAll(absl::StrCat("The log spans only ",
+                            span < kShortestLog
+                                ? DescribeDuration(span)
+                                : DescribeDuration(span - silence) + " besides one silence",
+                            ", which cannot show what a recommender does over time"),
+               "Use a log of at least an hour, and better of days; or check --time-unit.");
   } else if (input.events() < kFewestEvents) {
-    note(absl::StrCat("The log has only ", Counted(input.events(), "event")),
-         absl::StrCat("Use one with at least ", kFewestEvents, ", and better thousands."));
+    RuleOutAll(absl::StrCat("The log has only ", Counted(input.events(), "event")),
+               absl::StrCat("Use one with at least ", kFewestEvents, ", and better thousands."));
   }
   const auto all = static_cast<double>(input.events() + input.late());
   if (static_cast<double>(input.late()) > kMostLateShare * all) {
-    note(absl::StrCat("The stream lost ", Counted(input.late(), "event"),
-                      " that came too late for their step"),
-         "Raise --late, or give the log as a file.");
+    RuleOutAll(absl::StrCat("The stream lost ", Counted(input.late(), "event"),
+                            " that came too late for their step"),
+               "Raise --late, or give the log as a file.");
   }
+}
+
+void Flaws::CheckOutliers(const proto::InputSummary& input) {
+  if (!HasOutlyingSilence(input)) return;
+  const proto::InputSummary::Silence& silence = input.longest_silence();
+  const bool early = 2 * silence.events_before() < input.events();
+  const uint64_t outliers =
+      early ? silence.events_before() : input.events() - silence.events_before();
+  RuleOutAll(
+      absl::StrCat("A silence of ", DescribeDuration(silence.until() - silence.from()), " parts ",
+                   Counted(outliers, "event"), early ? " at the start" : " at the end",
+                   " from the rest of the log"),
+      absl::StrCat("Give ", FlagToStopAt(early ? silence.until() : silence.from(), early), "."));
 }
 
 void Flaws::CheckBudgets(const Trace& trace, uint32_t last) {
   const proto::Scenario& scenario = trace.header().scenario();
   std::string example;
   for (uint32_t arm = 1; arm < trace.arms(); ++arm) {
-    if (!HasBudgetAnywhere(scenario, scenario.arm(static_cast<int>(arm)))) continue;
-    const ForcedRounds rounds(trace, arm, last);
+    const proto::Arm& own = scenario.arm(static_cast<int>(arm));
+    if (!HasBudgetAnywhere(scenario, own)) continue;
+    const auto model = own.has_acceptance() ? own.acceptance() : scenario.acceptance();
+    const ForcedRounds rounds(trace, arm, last, model == proto::Arm::choice);
     forced_[arm] = rounds.links >= std::max(kFewestForcedLinks * trace.replicates(),
                                             kLeastForcedShare * rounds.all_links);
     if (forced_[arm] && example.empty()) example = rounds.worst;

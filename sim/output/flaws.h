@@ -24,12 +24,14 @@ class Flaws {
   bool AllowClaim(uint32_t arm, uint32_t baseline, const Column& column) const;
 
  private:
+  void RuleOutAll(const std::string& fault, absl::string_view remedy);
   void CheckLog(const proto::InputSummary& input);
+  void CheckOutliers(const proto::InputSummary& input);
   void CheckBudgets(const Trace& trace, uint32_t last);
   void CheckIdleArms(const Trace& trace, uint32_t last);
 
   std::vector<std::string> sentences_;
-  bool unfit_log_ = false;
+  bool all_ruled_out_ = false;
   std::vector<bool> forced_;  // By arm: whether a budget made users accept most of what they saw.
   std::vector<bool> idle_;    // By arm: whether its links are always the control's.
 };

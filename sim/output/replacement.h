@@ -31,7 +31,7 @@ class Replacement {
   absl::Status Pause(const absl::Status& cause) const;
 
  private:
-  RunFolder::Path shelf() const { return folder_.root() / ".replaced"; }
+  RunFolder Place(int number) const;
 
   RunFolder folder_;
   std::optional<RunFolder> old_;

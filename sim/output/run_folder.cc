@@ -221,7 +221,9 @@ void RunFolder::RemoveEmptyFolders(std::span<const RunFolder> studies) const {
 }
 
 absl::Status RunFolder::WriteScenario(const proto::Scenario& content) const {
-  return WriteFile(scenario(), FormatScenario(RelativeTo(root_, content)));
+  proto::Scenario stored = Portable(content);
+  if (!FilesOf(stored).empty()) stored.set_written_in(fs::absolute(root_).lexically_normal());
+  return WriteFile(scenario(), FormatScenario(stored));
 }
 
 absl::Status RunFolder::Prepare() const {

@@ -62,7 +62,7 @@ class RunFolder {
   absl::Status Clear() const;
   absl::Status MoveTo(const RunFolder& other) const;
 
-  // With paths that hold when the folder is moved together with the files.
+  // It runs again from anywhere, and also after a move together with the files that it names.
   absl::Status WriteScenario(const proto::Scenario& content) const;
 
   // Each makes it ready, for a study or as the list of several.

@@ -7,6 +7,7 @@
 #include "absl/algorithm/container.h"
 #include "core/status.h"
 #include "sim/output/figures.h"
+#include "sim/scenario/migration.h"
 #include "sim/scenario/plan.h"
 
 namespace linkloop {
@@ -95,6 +96,7 @@ absl::StatusOr<TraceReader> TraceReader::Open(const std::filesystem::path& path)
   if (!intact || !header.has_format_version() || !MakesSense(header)) {
     return Invalid(path.string(), " is damaged; run its scenario.txtpb again, with --overwrite");
   }
+  if (header.format_version() <= 3) MigrateFromFormat3(*header.mutable_scenario());
   file.set_format(header.format_version());
   return TraceReader(path, std::move(file), std::move(header));
 }

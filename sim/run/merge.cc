@@ -147,7 +147,10 @@ absl::Status MergeStudy(std::span<const Shard> shards, size_t study, const RunFo
     LINKLOOP_TRY(rows.ForEach([&](const proto::Record& record) { WriteMessage(record, trace); }));
   }
   LINKLOOP_TRY(trace.Close());
-  LINKLOOP_TRY(folder.WriteScenario(header.scenario()));
+  // Unlike the header, the shard's own file finds a log that was moved together with it.
+  const auto own_file = ReadScenario(shards.front().studies[study].scenario());
+  const bool unedited = own_file.ok() && DescribeDifference(*own_file, header.scenario()).empty();
+  LINKLOOP_TRY(folder.WriteScenario(unedited ? *own_file : header.scenario()));
   LINKLOOP_TRY(Copy(shards.front().studies[study].organic_journal(), folder.organic_journal()));
   for (const Shard& shard : shards) {
     const RunFolder& own = shard.studies[study];

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <deque>
 
 #include "absl/strings/match.h"
@@ -91,6 +92,7 @@ absl::StatusOr<SbatchOptions> DivideSbatchOptions(const std::vector<std::string>
   const std::string all_tasks = absl::StrCat("0-", shards - 1);
   std::string throttle;
   SbatchOptions divided;
+  divided.waits = std::getenv("SBATCH_WAIT") != nullptr;
   for (std::deque<std::string> rest(words.begin(), words.end()); !rest.empty();) {
     LINKLOOP_ASSIGN(const SbatchOption option, TakeSbatchOption(rest));
     if (option.name == "--chdir") {
@@ -103,6 +105,7 @@ absl::StatusOr<SbatchOptions> DivideSbatchOptions(const std::vector<std::string>
       LINKLOOP_ASSIGN(throttle, ThrottleOf(option.value, all_tasks));
       continue;
     }
+    if (option.name == "--wait") divided.waits = true;
     if (option.name == "--output") divided.output = option.value;
     if (option.name != "--wait")
       std::ranges::copy(option.words, std::back_inserter(divided.for_array));

@@ -14,6 +14,7 @@ namespace linkloop {
 struct SbatchOptions {
   std::vector<std::string> for_array;  // It includes --array, with a task for each shard.
   std::vector<std::string> for_merge;
+  bool waits = false;  // Whether sbatch is to wait for the merge, and give its exit status.
   std::string output;  // The user's pattern for the names of the logs, if any.
 };
 

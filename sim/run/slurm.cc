@@ -70,7 +70,7 @@ std::optional<SlurmJob> FindJobIn(const std::string& printed) {
 // variable. `unset` names the variables that must not reach it.
 absl::StatusOr<SlurmJob> Sbatch(const std::string& unset,
                                 std::initializer_list<std::vector<std::string>> options,
-                                const fs::path& script) {
+                                const fs::path& script, bool waits) {
   std::vector<std::string> words = {"sbatch", "--parsable", "--requeue", "--open-mode=append",
                                     "--chdir=" + script.parent_path().string()};
   for (const std::vector<std::string>& some : options)
@@ -78,7 +78,7 @@ absl::StatusOr<SlurmJob> Sbatch(const std::string& unset,
   words.push_back(script);
   const auto [succeeded, printed] = RunInShell("unset " + unset + "; " + Words(words));
   std::optional<SlurmJob> job = FindJobIn(printed);
-  if (!job) {
+  if (!job || (!succeeded && !waits)) {
     std::string answer = absl::StrReplaceAll(printed, {{"\n", " "}});
     absl::RemoveExtraAsciiWhitespace(&answer);
     return Invalid("sbatch ", succeeded ? "gave no job id for " : "did not take ", script.string(),
@@ -93,7 +93,7 @@ absl::StatusOr<SlurmJob> SubmitArray(const fs::path& folder, uint32_t shards, in
   const std::string cores = absl::StrCat("--cpus-per-task=", std::max(threads, 1));
   absl::StatusOr<SlurmJob> array =
       Sbatch("SBATCH_WAIT", {{"--job-name=linkloop", cores, "--output=%a.log"}, options.for_array},
-             folder / "shard.sh");
+             folder / "shard.sh", /*waits=*/false);
   if (array.ok()) return array;
   constexpr uint32_t kDefaultMaxArraySize = 1001;
   return Invalid(
@@ -114,7 +114,7 @@ absl::StatusOr<SlurmJob> SubmitMerge(const fs::path& folder, const SlurmJob& arr
       {{"--job-name=linkloop-merge", "--dependency=afterany:" + array.id, "--output=merge.log"},
        options.for_merge,
        array.cluster_option},
-      folder / "merge.sh");
+      folder / "merge.sh", options.waits);
   if (merge.ok()) return merge;
   const bool cancelled =
       RunInShell("scancel " + Words(array.cluster_option) + " " + array.id).succeeded;

@@ -73,15 +73,21 @@ bool ClearEach(absl::string_view option, google::protobuf::RepeatedPtrField<prot
 bool ClearEverywhere(const Option& option, proto::Scenario& scenario) {
   const absl::string_view name = option.name();
   ClearOption(option, OwnerOf(option, scenario));
-  // A rival that has no place in a file comes from another flag, and is left to be refused.
-  if (const Option* rival = RivalOf(option); rival && !PlaceOf(scenario, rival->name()).empty())
-    ClearOption(*rival, scenario);
   if (name == "events") scenario.mutable_input()->clear_generate();
   bool found = ClearWithin(name, scenario);
   found |= ClearEach(name, *scenario.mutable_arm());
   found |= ClearEach(name, *scenario.mutable_variant());
   if (found && scenario.has_baseline()) scenario.set_baseline(Unnamed(name, scenario.baseline()));
   return found;
+}
+
+// Clears the option and its rival. A rival that another flag has set stays, and is refused later.
+bool MakeWayFor(const Option& option, proto::Scenario& scenario) {
+  const bool found = ClearEverywhere(option, scenario);
+  const Option* const rival = RivalOf(option);
+  if (rival == nullptr || (IsSet(scenario, *rival) && PlaceOf(scenario, rival->name()).empty()))
+    return found;
+  return ClearEverywhere(*rival, scenario) || found;
 }
 
 }  // namespace
@@ -93,7 +99,7 @@ void OverridePredictors(absl::string_view list, proto::Scenario& scenario) {
 
 absl::StatusOr<bool> Override(const Option& option, const std::string& text,
                               proto::Scenario& scenario) {
-  const bool found = ClearEverywhere(option, scenario);
+  const bool found = MakeWayFor(option, scenario);
   LINKLOOP_TRY(SetOption(option, text, "", OwnerOf(option, scenario)));
   return found;
 }
@@ -105,7 +111,7 @@ bool OverrideWithSweep(const std::string& text, proto::Scenario& scenario) {
     return false;
   }
   const Option* const option = FindOption(sweep.option);
-  const bool found = option != nullptr && ClearEverywhere(*option, scenario);
+  const bool found = option != nullptr && MakeWayFor(*option, scenario);
   SetPlace(scenario, absl::StrCat("sweep ", scenario.sweep_size()), "");
   scenario.add_sweep(text);
   return found;

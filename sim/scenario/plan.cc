@@ -9,6 +9,7 @@
 #include "core/spelling.h"
 #include "core/status.h"
 #include "proto/notes.pb.h"
+#include "sim/input/outliers.h"
 #include "sim/places.h"
 #include "sim/scenario/options.h"
 #include "sim/scenario/scenario_file.h"
@@ -210,29 +211,17 @@ proto::Header Plan::MakeHeader() const {
   return header;
 }
 
-absl::Status CheckOutliers(const Plan& plan, std::span<const Outliers> outliers) {
-  for (const Outliers& some : outliers) {
-    const Duration distance = std::abs(some.furthest - some.rest_bound);
-    const char* harm = nullptr;
-    if (!plan.scenario.has_warmup() || !plan.scenario.has_step()) {
-      harm = "would set the warm-up and the step";
-    } else if (distance > some.bulk && some.early && distance > plan.clock.warmup) {
-      harm = "would use up the warm-up";
-    } else if (distance > some.bulk && !some.early && plan.clock.lifetime) {
-      harm = "would let the links lapse before the last step";
-    }
-    if (harm == nullptr) continue;
-    const auto flag = [&](Time time) {
-      return some.early ? "--from " + FormatTime(time) : "--until " + FormatTime(time + kSecond);
-    };
-    return Invalid(
-        some.place, " (", FormatTime(some.furthest), ") lies ", DescribeDuration(distance),
-        some.early ? " before" : " after", " the rest of the log",
-        some.events > 1 ? absl::StrCat(", as one of ", some.events, " such events") : "", ", and ",
-        harm, "; mend the time, or give ", flag(some.rest_bound), " to leave ",
-        some.events > 1 ? "them" : "it", " out, or ", flag(some.furthest), " to keep all");
-  }
-  return absl::OkStatus();
+absl::Status CheckOutliers(const Plan& plan, const std::optional<Outliers>& outliers) {
+  if (!outliers || (plan.scenario.has_warmup() && plan.scenario.has_step()))
+    return absl::OkStatus();
+  const auto& [early, events, furthest, place, rest_bound] = *outliers;
+  return Invalid(place, " (", FormatTime(furthest), ") lies ",
+                 DescribeDuration(std::abs(furthest - rest_bound)), early ? " before" : " after",
+                 " the rest of the log",
+                 events > 1 ? absl::StrCat(", as one of ", events, " such events") : "",
+                 ", and would set the warm-up and the step; mend the time, or give ",
+                 FlagToStopAt(rest_bound, early), " to leave ", events > 1 ? "them" : "it",
+                 " out, or ", FlagToStopAt(furthest, early), " to keep all");
 }
 
 absl::StatusOr<uint32_t> FindArm(const proto::Scenario& scenario, absl::string_view name) {

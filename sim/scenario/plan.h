@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -54,8 +53,8 @@ struct Plan {
   proto::InputSummary input;
 };
 
-// Refuses a log whose outliers would decide the result of a plan that is yet to be fitted.
-absl::Status CheckOutliers(const Plan& plan, std::span<const Outliers> outliers);
+// Refuses a log whose outliers would set the clock of a plan that is yet to be fitted.
+absl::Status CheckOutliers(const Plan& plan, const std::optional<Outliers>& outliers);
 
 // The index of the arm with this name.
 absl::StatusOr<uint32_t> FindArm(const proto::Scenario& scenario, absl::string_view name);

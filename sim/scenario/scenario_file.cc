@@ -17,6 +17,7 @@
 #include "google/protobuf/text_format.h"
 #include "sim/input/byte_source.h"
 #include "sim/places.h"
+#include "sim/scenario/migration.h"
 #include "sim/scenario/options.h"
 #include "sim/scenario/sweep.h"
 
@@ -27,6 +28,8 @@ namespace fs = std::filesystem;
 using google::protobuf::TextFormat;
 
 constexpr size_t kLongestFile = 1 << 22;
+constexpr const char* kScenarioHeading =
+    "# proto-file: proto/scenario.proto\n# proto-message: linkloop.proto.Scenario\n";
 
 // The field of that name, in any message of a scenario, with the way to it.
 std::pair<const Option*, const char*> FindField(const std::string& name) {
@@ -176,6 +179,24 @@ void ChangePaths(PathChange change, proto::Scenario& scenario) {
   for (proto::Arm& variant : *scenario.mutable_variant()) ChangeArmPaths(change, variant);
 }
 
+void FollowMovedFiles(const fs::path& folder, proto::Scenario& scenario) {
+  const auto follow = [&](const std::string& name) {
+    const fs::path way =
+        fs::path(name).lexically_normal().lexically_relative(scenario.written_in());
+    const fs::path moved = (folder / way).lexically_normal();
+    std::error_code ignored;
+    return !fs::exists(name, ignored) && fs::exists(moved, ignored) ? moved.string() : name;
+  };
+  ChangePaths(follow, scenario);
+  scenario.clear_written_in();
+}
+
+// Up to format 3 the heading gave no format, and a run's scenario always opened with the control.
+bool IsStoredInFormat3(absl::string_view text, const proto::Scenario& scenario) {
+  return absl::StartsWith(text, absl::StrCat(kScenarioHeading, "\n")) && !scenario.arm().empty() &&
+         scenario.arm(0).name() == "control" && scenario.has_distance_sources();
+}
+
 }  // namespace
 
 absl::StatusOr<proto::Scenario> ReadScenario(const fs::path& path) {
@@ -203,32 +224,14 @@ absl::StatusOr<proto::Scenario> ReadScenario(const fs::path& path) {
   SetPlaces(path.string(), places, scenario);
   ChangePaths([&](const std::string& name) { return (path.parent_path() / name).string(); },
               scenario);
+  if (scenario.has_written_in()) FollowMovedFiles(fs::absolute(path).parent_path(), scenario);
+  if (IsStoredInFormat3(text, scenario)) MigrateFromFormat3(scenario);
   return scenario;
 }
 
 proto::Scenario Portable(proto::Scenario scenario) {
   ChangePaths([](const std::string& name) { return fs::absolute(name).string(); }, scenario);
   scenario.DiscardUnknownFields();
-  return scenario;
-}
-
-proto::Scenario RelativeTo(const fs::path& folder, proto::Scenario scenario) {
-  // The system follows links before it takes a step up, so both folders are resolved.
-  const auto resolved = [](const fs::path& path) {
-    std::error_code unreadable;
-    return fs::weakly_canonical(path, unreadable);
-  };
-  const auto top_of = [](const fs::path& path) {
-    return path.has_relative_path() ? *path.relative_path().begin() : fs::path();
-  };
-  const fs::path base = resolved(fs::absolute(folder));
-  const auto relative = [&](const std::string& name) {
-    const fs::path given = fs::absolute(name);
-    const fs::path file = resolved(given.parent_path()) / given.filename();
-    const bool near = !base.empty() && file.is_absolute() && top_of(file) == top_of(base);
-    return (near ? file.lexically_relative(base) : given).string();
-  };
-  ChangePaths(relative, scenario);
   return scenario;
 }
 
@@ -258,7 +261,7 @@ std::string FormatScenario(const proto::Scenario& scenario) {
   printer.SetHideUnknownFields(true);
   std::string text;
   printer.PrintToString(scenario, &text);
-  return "# proto-file: proto/scenario.proto\n# proto-message: linkloop.proto.Scenario\n\n" + text;
+  return absl::StrCat(kScenarioHeading, "# format: 4\n\n", text);
 }
 
 }  // namespace linkloop

@@ -13,13 +13,11 @@
 namespace linkloop {
 
 // Each field comes with its place. A relative path in the file is taken from the file's own folder.
+// One that a run stored is migrated, and follows files that were moved together with it.
 absl::StatusOr<proto::Scenario> ReadScenario(const std::filesystem::path& path);
 
 // As a run stores it: without places, and with paths that hold from any folder.
 proto::Scenario Portable(proto::Scenario scenario);
-
-// For a file in `folder`. A path is relative to that, unless the two have only the root in common.
-proto::Scenario RelativeTo(const std::filesystem::path& folder, proto::Scenario scenario);
 
 // For showing to others: each file has its name, but not its folder.
 proto::Scenario WithFileNames(proto::Scenario scenario);

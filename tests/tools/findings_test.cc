@@ -59,14 +59,36 @@ TEST_F(Trust, AStrayTimeStopsTheRunAndTheAdviceGivesTheCleanResult) {
   }
 }
 
-TEST_F(Trust, UnderAGivenClockAStrayTimeStopsOnlyARunThatItWouldSpoil) {
-  const std::string options = "--events stray.csv --warmup 1d --step 1d --predictors none ";
-  AddEvents({1640000000});
-  Fails("run --out x " + options, "would use up the warm-up");
-  Run(options + "--from 2020-01-01");
-  AddEvents({1735000000});
-  Fails("run --out x --link-lifetime 3d " + options, "would let the links lapse");
-  Run(options);
+TEST_F(Trust, ATrickleOfOldEventsStopsTheRunEvenWithinDistantBounds) {
+  std::string log = File("made.csv");
+  for (int day = 1; day <= 100; ++day)
+    absl::StrAppend(&log, "1,2,", 1704067200 - day * 86400, ",retweet,\n");
+  scratch_.Write("stray.csv", log);
+  for (const char* bounds : {"", "--from 2020-01-01 --until 2030-01-01"})
+    Fails(absl::StrCat("run --events stray.csv --out x ", bounds), "such events, and would set");
+}
+
+// Five working days, and one message at the weekend.
+TEST_F(Trust, ASilenceLikeTheLogsOwnIsNoStray) {
+  std::vector<TestEvent> events = RandomEvents(1, 100, 1000);
+  for (TestEvent& event : events)
+    event.second = event.second / 200 * 86400 + event.second % 200 * 160;
+  events.push_back({"u0", "u1", 6 * 86400 + 70000});
+  scratch_.Write("week.csv", AsCsv(events));
+  EXPECT_THAT(Run("--events week.csv --predictors random"), Not(HasSubstr("Warning")));
+}
+
+TEST_F(Trust, UnderAGivenClockNothingIsClaimedFromALogWithAStrayTime) {
+  for (const char* log : {"stray.csv", "- < stray.csv"}) {
+    const std::string run =
+        absl::StrCat("--warmup 1d --step 1d --predictors popularity --events ", log);
+    AddEvents({1710000000});
+    EXPECT_THAT(Run(run), HasSubstr("parts 1 event at the end"));
+    ASSERT_EQ(Shell("sed '1a 1,2,1703500000,retweet,' made.csv > stray.csv"), 0);
+    EXPECT_THAT(Run(run), StartsWith("Warning: A silence of"));
+    EXPECT_FALSE(Mentions("popularity"));
+    EXPECT_THAT(Run("--from 2024-01-01 " + run), Not(HasSubstr("Warning")));
+  }
 }
 
 TEST_F(Trust, ARoundThatTheLogCutsShortIsLeftOutOfTheHitRate) {
@@ -93,6 +115,11 @@ TEST_F(Trust, NothingIsClaimedFromALogThatIsTooShortOrTooSmall) {
   }
 }
 
+TEST_F(Trust, NothingIsClaimedOnceAllLinksHaveLapsed) {
+  EXPECT_THAT(Run("--events made.csv --link-lifetime 1s --step 1d"),
+              StartsWith("Warning: All the control's links have lapsed"));
+}
+
 TEST_F(Trust, NothingIsClaimedForAnArmThatAddedNoLink) {
   scratch_.Write(
       "s.txtpb",
@@ -112,6 +139,10 @@ TEST_F(Trust, NothingIsClaimedWhereABudgetForcesAcceptanceAndADoseMendsThat) {
     EXPECT_THAT(Run(absl::StrCat("s.txtpb --events made.csv ", mended)), Not(HasSubstr("Warning")));
     EXPECT_TRUE(Mentions("popularity"));
   }
+  EXPECT_THAT(Run("s.txtpb --events made.csv --budget 30 --acceptance choice"),
+              StartsWith("Warning: The budget"));
+  scratch_.Write("own.txtpb", "arm { name: 'own' predictor: 'popularity' budget: 150 }");
+  EXPECT_THAT(Run("own.txtpb --events made.csv --dose 0.2"), Not(HasSubstr("Warning")));
   Fails("run --events made.csv --out x --dose 0.2 --budget 2", "drop one of the two");
 }
 

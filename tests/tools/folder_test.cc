@@ -89,12 +89,22 @@ TEST_F(Folder, RunsAgainAfterAMoveTogetherWithItsLog) {
   Succeeds(
       "run --events $PWD/old/data/log.csv --groups old/data/groups.csv --step 100s --replicates 1 "
       "--sweep seed=1,2 --out old/runs/first");
+  ASSERT_EQ(Shell("cp old/runs/first/scenario.txtpb copy.txtpb"), 0);
+  Succeeds("run copy.txtpb --out copied");
   ASSERT_EQ(Shell("mv old new"), 0);
   Succeeds("run new/runs/first/scenario.txtpb --out again");
   Succeeds("run new/runs/first/2-seed=2/scenario.txtpb --out second");
   Succeeds("run new/runs/first/scenario.txtpb --out new/runs/first --resume");
   EXPECT_EQ(File("again/summary.csv"), File("new/runs/first/summary.csv"));
   EXPECT_TRUE(File("second/trace.csv") == File("new/runs/first/2-seed=2/trace.csv"));
+}
+
+TEST_F(Folder, ShardsThatMovedWithTheirLogMergeIntoARunThatRunsAgain) {
+  ASSERT_EQ(Shell("mkdir old && mv log.csv old"), 0);
+  Succeeds("run --events old/log.csv --step 100s --replicates 1 --shard 0/1 --out old/part");
+  ASSERT_EQ(Shell("mv old new"), 0);
+  Succeeds("merge new/part --out merged");
+  Succeeds("run merged/scenario.txtpb --out again");
 }
 
 TEST_F(Folder, RefusesAJournalOfAnotherSeedArmReplicateOrLog) {

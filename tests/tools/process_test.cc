@@ -69,9 +69,8 @@ TEST_F(Cli, RefusesAtOnceWhatIsPastALimit) {
            {"$LINKLOOP run --events wide.csv --out x --audience all --top-k 1000", "lower --top-k"},
            {"$LINKLOOP run --events wide.csv --out x --predictors factblr:rank=512",
             "lower the rank of factblr"},
-           {"printf '1 2 1600000000\\n2 3 1700000000\\n3 4 1700000001\\n4 5 1700000002\\n' | "
-            "$LINKLOOP run --events "
-            "- --out y --warmup 1s --step 1s",
+           {"(echo 1 2 1600000000; seq -f '2 3 %.0f' 1700000000 1700000060) | $LINKLOOP run "
+            "--events - --out y --warmup 1s --step 1s",
             "lengthen --step"}}) {
     EXPECT_EQ(Shell("ulimit -v 1200000; ulimit -t 10; " + command), 1) << command;
     EXPECT_THAT(File("stderr"), HasSubstr(message));

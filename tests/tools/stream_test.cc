@@ -82,6 +82,12 @@ TEST_F(Cli, AStreamHoldsEarlyEventsUntilItGetsToThem) {
   }
 }
 
+TEST_F(Cli, AYoungStreamHoldsARunOfEventsThatLeapAhead) {
+  ASSERT_EQ(Shell("awk -F, -v OFS=, 'NR >= 5 && NR < 35 {$3 += 600} 1' log.csv > early.csv"), 0);
+  Succeeds(absl::StrCat("run --events - --out out --predictors none", kStreamClock, "< early.csv"));
+  EXPECT_THAT(File("stderr"), testing::ContainsRegex("dropped +nothing"));
+}
+
 TEST_F(Cli, NothingIsClaimedFromAStreamThatLostManyEvents) {
   ASSERT_EQ(Shell("awk -F, -v OFS=, 'NR >= 300 && NR < 360 {$3 += 400} 1' log.csv > wrong.csv"), 0);
   EXPECT_THAT(Succeeds(absl::StrCat("run --events - --out out", kStreamClock, "< wrong.csv")),

@@ -8,7 +8,6 @@
 #include <span>
 
 #include "absl/container/flat_hash_map.h"
-#include "core/graph/graph.h"
 #include "core/metrics/community/tally.h"
 
 namespace linkloop {
@@ -32,14 +31,6 @@ class Bridges {
     for (const auto [label, links] : tally) {
       Add(from, label, -static_cast<int32_t>(links));
       Add(to, label, static_cast<int32_t>(links));
-    }
-  }
-
-  // Starts afresh. `users` must include all who have an out-link.
-  void Count(const Graph& graph, Users users, std::span<const Label> labels) {
-    links_.clear();
-    for (const UserId user : users) {
-      for (const UserId contact : graph.out(user)) Add(labels[user], labels[contact], 1);
     }
   }
 

@@ -167,10 +167,23 @@ std::vector<uint32_t> Heirs(std::span<const Folding::Node> nodes, std::span<cons
   return claims;
 }
 
+// `label_of` gives the users' label for each of the nodes' communities.
+void CountBridges(const Level& level, std::span<const Label> community_of,
+                  std::span<const Label> label_of, Bridges& bridges) {
+  bridges = {};
+  for (uint32_t node = 0; node < level.nodes(); ++node) {
+    const Label own = community_of[node];
+    for (const auto [other, links] : level.arcs(node)) {
+      if (community_of[other] > own)
+        bridges.Add(label_of[own], label_of[community_of[other]], static_cast<int32_t>(links));
+    }
+  }
+}
+
 }  // namespace
 
 int64_t Optimise(const Graph& graph, Users users, Draws draws, Partition& partition,
-                 std::vector<UserId>& moved) {
+                 Bridges& bridges, std::vector<UserId>& moved) {
   thread_local Folding folding;
   folding.Build(graph, users, draws);
   const std::span<const Folding::Node> nodes = folding.nodes();
@@ -196,6 +209,7 @@ int64_t Optimise(const Graph& graph, Users users, Draws draws, Partition& partit
     relabel(nodes[node].leader, label);
   }
   for (const auto [user, leader] : folding.followers()) relabel(user, partition[leader]);
+  CountBridges(level, best.labels(), labels, bridges);
   return cut;
 }
 

@@ -12,15 +12,16 @@
 
 #include "core/draws.h"
 #include "core/graph/graph.h"
+#include "core/metrics/community/bridges.h"
 #include "core/metrics/community/partition.h"
 
 namespace linkloop {
 
 // Improves the partition of `users`, who are ascending and are all who have a link. A community
-// inherits the label that most of it had. Appends to `moved` the users whose label changed, and
-// returns the number of links between communities.
+// inherits the label that most of it had. Counts `bridges` afresh, appends to `moved` the users
+// whose label changed, and returns the number of links between communities.
 int64_t Optimise(const Graph& graph, Users users, Draws draws, Partition& partition,
-                 std::vector<UserId>& moved);
+                 Bridges& bridges, std::vector<UserId>& moved);
 
 }  // namespace linkloop
 

@@ -20,12 +20,12 @@ constexpr std::array<uint16_t, Pivots::kUnreached + 1> kNearness = [] {
 
 std::array<double, TermSums::kTerms> TermSums::Means() const {
   constexpr double kAllPivots = kUnit * Pivots::kCount;
-  constexpr std::array kScales = {1 / kAllPivots, 1 / kAllPivots / kAllPivots, 1.0 / Pivots::kCount,
-                                  1.0 / kUnit};
-  std::array<double, kTerms> means{};
-  for (size_t i = 0; i < kTerms; ++i)
-    means[i] = static_cast<double>(terms[i]) * kScales[i] / static_cast<double>(users);
-  return means;
+  const double each = 1 / static_cast<double>(users);
+  const auto mean = [each](int64_t sum, double scale) {
+    return static_cast<double>(sum) * each * scale;
+  };
+  return {mean(nearness, 1 / kAllPivots), mean(nearness_squared, 1 / kAllPivots / kAllPivots),
+          mean(pivots_reached, 1.0 / Pivots::kCount), mean(log_degree, 1.0 / kUnit)};
 }
 
 void Covariates::Update(const Graph& graph, const Change& change) {

@@ -20,16 +20,24 @@ enum Stratum : uint8_t { kCore, kPeriphery, kSinks };
 struct TermSums {
   static constexpr size_t kTerms = 4;
 
+  friend bool operator==(const TermSums&, const TermSums&) = default;
+
   void Add(const TermSums& other, int64_t sign) {
     users += sign * other.users;
-    for (size_t i = 0; i < kTerms; ++i) terms[i] += sign * other.terms[i];
+    nearness += sign * other.nearness;
+    nearness_squared += sign * other.nearness_squared;
+    pivots_reached += sign * other.pivots_reached;
+    log_degree += sign * other.log_degree;
   }
 
   // Requires that there are users.
   std::array<double, kTerms> Means() const;
 
   int64_t users = 0;
-  std::array<int64_t, kTerms> terms{};
+  int64_t nearness = 0;  // x.
+  int64_t nearness_squared = 0;
+  int64_t pivots_reached = 0;
+  int64_t log_degree = 0;
 };
 
 class Covariates {
@@ -45,14 +53,14 @@ class Covariates {
   const TermSums& total(Stratum stratum) const { return totals_[stratum]; }
 
  private:
-  struct Entry {
+  struct alignas(8) Entry {
     Stratum stratum() const {
       if (log_degree == 0) return kSinks;
       return pivots_reached > 0 ? kCore : kPeriphery;
     }
 
     TermSums terms() const {
-      return {1, {nearness, int64_t{nearness} * nearness, pivots_reached, log_degree}};
+      return {1, nearness, int64_t{nearness} * nearness, pivots_reached, log_degree};
     }
 
     uint16_t nearness = 0;

@@ -190,10 +190,8 @@ TEST(Covariates, KeepTheirTotalsAsLinksComeAndGo) {
       ASSERT_NEAR(covariates.terms(user).Means()[3], std::log1p(graph.out(user).size()), 1e-3);
       totals[covariates.stratum(user)].Add(covariates.terms(user), 1);
     }
-    for (const Stratum stratum : {kCore, kPeriphery}) {
-      ASSERT_EQ(covariates.total(stratum).users, totals[stratum].users);
-      ASSERT_EQ(covariates.total(stratum).terms, totals[stratum].terms);
-    }
+    for (const Stratum stratum : {kCore, kPeriphery})
+      ASSERT_EQ(covariates.total(stratum), totals[stratum]);
   }
 }
 

@@ -1,4 +1,5 @@
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "sim/output/csv_writer.h"
 #include "sim/output/export.h"
@@ -102,6 +103,22 @@ TEST(Study, ResumesAStoredRunOfEachFormatThatHasCheckpoints) {
     Require(RunStudy(scenario, {.out = scratch / "fresh"}).status());
     EXPECT_EQ(Contents(scratch / "run/trace.csv"), Contents(scratch / "fresh/trace.csv"));
   }
+}
+
+TEST(Study, PageRankKeepsItsMeaningInAScenarioThatFormat3Stored) {
+  const Scratch scratch;
+  const std::string stored =
+      absl::StrReplaceAll(Contents(LINKLOOP_SOURCE_DIR "/tests/fixtures/format-3/scenario.txtpb"),
+                          {{"adamic-adar:candidate_side=in:user_side=und",
+                            "pagerank:method=auto:restart=0.4:tolerance=0.004"}});
+  const auto predictor_in = [&](const std::string& text) {
+    return ReadScenario(scratch.Write("scenario.txtpb", text)).value().arm(1).predictor();
+  };
+  EXPECT_THAT(predictor_in(stored), HasSubstr("dead_ends=anyone"));
+  const std::string own = stored.substr(stored.find("input {"));
+  EXPECT_THAT(predictor_in(own), testing::Not(HasSubstr("dead_ends")));
+  EXPECT_THAT(predictor_in(FormatScenario(ReadScenario(scratch / "scenario.txtpb").value())),
+              testing::Not(HasSubstr("dead_ends")));
 }
 
 TEST(Report, RefusesOrSurvivesEveryDamagedByte) {
