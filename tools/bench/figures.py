@@ -165,7 +165,7 @@ class Bench:
                 "--metrics=precision",
                 "--threads=1",
                 "--predictors",
-                name,
+                "pagerank:dead_ends=anyone" if name == "pagerank" else name,  # As the peer's is.
                 runs=3,
             )
             beside = ["", ""]

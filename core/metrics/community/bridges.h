@@ -23,7 +23,8 @@ class Bridges {
   void Add(Label a, Label b, int32_t links) {
     if (a == b) return;
     const auto entry = links_.try_emplace(Pair(a, b)).first;
-    if ((entry->second += links) == 0) links_.erase(entry);
+    entry->second += links;
+    if (entry->second == 0) links_.erase(entry);
   }
 
   // Follows a node that changes community. `tally` has its links by the label at their other end.

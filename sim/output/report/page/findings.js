@@ -44,7 +44,7 @@ function findings(run) {
   return [
     section(
       report.run.length > 1 ? `Findings of ${run.name}` : "Findings",
-      both(({ finding = [] }) => factList(finding, (text) => prose(text, stem))),
+      hasFindings && both(({ finding = [] }) => factList(finding, (text) => prose(text, stem))),
       element("p.note", prose(run.doses, stem), " ", lead),
       limits([run]),
     ),
