@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <Eigen/LU>
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -15,7 +16,7 @@ using TermMatrix = Eigen::Matrix<double, TermSums::kTerms, TermSums::kTerms>;
 constexpr double kRidge = 1e-7;
 
 // A sample cannot show a kind of user that is rarer than one in its size, such as the hub of a
-// star. So the variance allows for one more residual, of this share of the mean.
+// star. So the variance allows for one more residual, of this share of the sample's greatest value.
 constexpr double kUnseenResidual = 0.25;
 
 }  // namespace
@@ -41,11 +42,13 @@ PathEstimate EstimateByRegression(std::span<const Searched> sample, const Covari
   centred.reserve(sample.size());
   TermMatrix scatter = kRidge * size * TermMatrix::Identity();
   Terms with_reciprocal = Terms::Zero();
+  double greatest = 0;
   for (const auto& [user, sums] : sample) {
     const Terms& terms =
         centred.emplace_back(Terms(covariates.terms(user).Means().data()) - centre);
     scatter += terms * terms.transpose();
     with_reciprocal += terms * (sums.reciprocal - mean);
+    greatest = std::max(greatest, sums.reciprocal);
   }
   const TermMatrix inverse = scatter.partialPivLu().inverse();
   const Terms slopes = inverse * with_reciprocal;
@@ -55,7 +58,7 @@ PathEstimate EstimateByRegression(std::span<const Searched> sample, const Covari
   // The variance takes each residual from the fit without that user, since residuals have heavy
   // tails and the plain ones would understate it.
   PathEstimate estimate;
-  double squares = std::pow(users / size * kUnseenResidual * mean, 2);
+  double squares = std::pow(users / size * kUnseenResidual * greatest, 2);
   for (size_t i = 0; i < sample.size(); ++i) {
     const double weight = users * (1 / size + centred[i].dot(imbalance));
     const double leverage = 1 / size + centred[i].dot(inverse * centred[i]);

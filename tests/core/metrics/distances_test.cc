@@ -174,6 +174,24 @@ TEST_F(Estimates, DoNotMissAnAccountThatMentionsEveryone) {
   ExpectWithin(0.01);
 }
 
+// Most users link to a sink. Some follow a small star, and a few the root of a wide tree.
+TEST_F(Estimates, StateTheirErrorWhereOneRareUserReachesMost) {
+  const auto add_user_linking_to = [&](UserId target) { links_.insert({users_++, target}); };
+  const auto add_star = [&](uint32_t leaves) {
+    const UserId centre = users_++;
+    for (uint32_t leaf = 0; leaf < leaves; ++leaf) links_.insert({centre, users_++});
+    return centre;
+  };
+  const UserId sink = add_star(0);
+  const UserId star = add_star(50);
+  const UserId root = add_star(0);
+  for (int branch = 0; branch < 40; ++branch) links_.insert({root, add_star(40)});
+  for (int user = 0; user < 20'000; ++user) add_user_linking_to(sink);
+  for (int user = 0; user < 600; ++user) add_user_linking_to(star);
+  for (int user = 0; user < 20; ++user) add_user_linking_to(root);
+  ExpectWithin(0.015);
+}
+
 TEST(Covariates, KeepTheirTotalsAsLinksComeAndGo) {
   std::mt19937 random(7);
   PlainGraph plain;
