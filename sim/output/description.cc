@@ -82,8 +82,7 @@ std::string DescribeRounds(const proto::Scenario& scenario) {
   options.clear_budget();
   options.clear_dose();
   for (const Option* option : OptionsOf(*proto::Arm::descriptor())) {
-    if (TextOf(options, *option) == DefaultOf(*option))
-      proto::Arm::GetReflection()->ClearField(&options, option);
+    if (TextOf(options, *option) == DefaultOf(*option)) ClearOption(*option, options);
   }
   const std::string others = DescribeOptions(options);
   return others.empty() ? text : absl::StrCat(text, "; ", others);

@@ -28,7 +28,7 @@ bool ClearWithin(absl::string_view option, Owner& owner);
 bool Clear(absl::string_view option, proto::Arm& arm) {
   const Option* const field = proto::Arm::descriptor()->FindFieldByName(std::string(option));
   const bool was_set = field != nullptr && IsSet(arm, *field);
-  if (was_set) proto::Arm::GetReflection()->ClearField(&arm, field);
+  if (was_set) ClearOption(*field, arm);
   const bool found = ClearWithin(option, arm) || was_set;
   if (found && arm.has_name()) arm.set_name(Unnamed(option, arm.name()));
   return found;
